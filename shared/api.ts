@@ -1,0 +1,106 @@
+import type { Field, Intent, Tier } from './approvals/action.ts';
+import type { JournalEvent } from './events.ts';
+import type { Advice } from './handoffs/advice.ts';
+import type { HandoffView } from './handoffs/handoff.ts';
+import type { Route } from './handoffs/routes.ts';
+import type { SessionView } from './sessions/view.ts';
+
+export const SCOPES = ['read', 'submit', 'control', 'workflows', 'report', 'admin'] as const;
+export type Scope = (typeof SCOPES)[number];
+
+/** Where the relay looks for one agent, and what it found. */
+export interface SourceStatus {
+  source: string;
+  name: string;
+  looked_in: string[];
+  /** The agent's program, if it is on PATH. */
+  program: string | null;
+  install_command: string | null;
+  /** Whether our hooks are installed. Null where there are none to install. */
+  connected: boolean | null;
+  connect_command: string | null;
+  /** Something that stops the source from working fully, with its remedy. */
+  problem: string | null;
+}
+
+/** An action that waits for the person. */
+export interface ActionView {
+  id: string;
+  kind: string;
+  session_key: string | null;
+  revision: number;
+  tier: Tier;
+  title: string;
+  fields: Field[];
+  proposer: string;
+  created_at: string;
+  announce: boolean;
+  requested: Intent | null;
+  /** What an approver's proof covers. */
+  digest: string;
+}
+
+/** GET /relay/api/overview */
+export interface Overview {
+  version: string;
+  /** The stream continues from here. */
+  last_event_id: number;
+  /** How to run `bridgedeck` in the person's shell. Append a subcommand. */
+  command: string;
+  /** Whether a terminal is attached and will ask for approvals. */
+  terminal_attached: boolean;
+  /** The key of the session that the tools act on by default. */
+  default_session: string | null;
+  /** Those that need attention first. */
+  sessions: SessionView[];
+  actions: ActionView[];
+  sources: SourceStatus[];
+}
+
+export interface HandoffDetail extends HandoffView {
+  /** The first nonce, while approved. */
+  approval_token: string | null;
+  /** The second nonce, while executed and unspent. */
+  resume_token: string | null;
+  resume_command: string | null;
+  resume_notice: string | null;
+}
+
+/** GET /relay/api/session?key=… */
+export interface SessionDetail {
+  session: SessionView;
+  routes: Route[];
+  advice: Advice | null;
+  /** The latest one, ended or not. */
+  handoff: HandoffDetail | null;
+  /** The newest 100, oldest first. */
+  events: JournalEvent[];
+}
+
+/** POST /relay/api/handoffs/:id/resume */
+export interface ResumeResult {
+  /** The terminal that was opened. With null, the person runs `command`. */
+  terminal: string | null;
+  command: string;
+  notice: string | null;
+}
+
+/** POST /relay/api/sign-in/requests */
+export interface SignInRequest {
+  id: string;
+  /** Claims the token once the request is approved. */
+  secret: string;
+  /** Shown in the page and by the approver, for the person to compare. */
+  code: string;
+  /** Approves it where no terminal is attached. */
+  command: string;
+}
+
+/** An entry of GET /relay/api/tools */
+export interface ToolListing {
+  name: string;
+  title: string;
+  description: string;
+  inputSchema: Record<string, unknown>;
+  annotations: { readOnlyHint?: boolean; untrustedContentHint?: boolean; consequentialHint?: boolean };
+}

@@ -1,0 +1,33 @@
+/**
+ * - `agent`: what a session reported. Its kind and text are untrusted.
+ * - `relay`: what the relay concluded, such as `blocked`.
+ * - `tool`: one call of a tool, with its input and output.
+ * - `decision`: the audit log. Hash-chained and kept for good.
+ */
+export const EVENT_CATEGORIES = ['agent', 'relay', 'tool', 'decision'] as const;
+export type EventCategory = (typeof EVENT_CATEGORIES)[number];
+
+export interface NewEvent {
+  at: string;
+  category: EventCategory;
+  kind: string;
+  actor: string;
+  session_key: string | null;
+  summary: string;
+  data?: Record<string, unknown>;
+}
+
+export interface JournalEvent extends NewEvent {
+  /** Global and increasing. It is also the event stream's id. */
+  id: number;
+}
+
+export interface EventQuery {
+  categories: readonly EventCategory[];
+  session_key?: string;
+  kinds?: readonly string[];
+  /** With it, the oldest matches after this id; without it, the newest. Either way in ascending order. */
+  since_id?: number;
+  before_id?: number;
+  limit: number;
+}

@@ -1,0 +1,13 @@
+import type * as z from 'zod';
+import { Refusal } from './refusal.ts';
+import { clip } from './text.ts';
+
+/** Checks outside input, and refuses it with the names of the fields at fault. */
+export function parse<T>(schema: z.ZodType<T>, input: unknown, hint: string): T {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const faults = result.error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message));
+  throw new Refusal('INVALID_INPUT', clip(faults.join('; '), 500), hint);
+}

@@ -1,0 +1,27 @@
+export const SECOND = 1000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+/** Always in UTC with milliseconds, so that stored times compare as strings. */
+export function iso(time: number): string {
+  return new Date(time).toISOString();
+}
+
+export function after(time: string, span: number): string {
+  return iso(Date.parse(time) + span);
+}
+
+/** "45s", "12m", "3h 5m", "2d 4h". */
+export function duration(span: number): string {
+  if (span < MINUTE) return `${Math.floor(span / SECOND)}s`;
+  if (span < HOUR) return `${Math.floor(span / MINUTE)}m`;
+  if (span < DAY) return `${Math.floor(span / HOUR)}h ${Math.floor((span % HOUR) / MINUTE)}m`;
+  return `${Math.floor(span / DAY)}d ${Math.floor((span % DAY) / HOUR)}h`;
+}
+
+/** "in 12m" or "12m ago". */
+export function relative(time: string, now: number): string {
+  const span = Date.parse(time) - now;
+  return span > 0 ? `in ${duration(span)}` : `${duration(-span)} ago`;
+}
