@@ -79,7 +79,7 @@ describe('sendWebhook', () => {
     await using receiver = await startWebhookReceiver({ status: 429, headers: { 'Retry-After': '240' } });
     const shutdown = new AbortController();
     const sending = send(receiver.url, shutdown.signal);
-    await expect.poll(() => receiver.deliveries, { timeout: 10_000 }).toHaveLength(1);
+    await expect.poll(() => receiver.deliveries).toHaveLength(1);
     shutdown.abort();
     await expect(sending).rejects.toMatchObject({ name: 'AbortError' });
   });
