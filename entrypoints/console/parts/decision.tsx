@@ -1,0 +1,77 @@
+import { KeyRound, SquareTerminal } from 'lucide-preact';
+import type { ActionView, Overview } from '../../../shared/api.ts';
+import type { Intent } from '../../../shared/approvals/action.ts';
+import { Button } from '../../../shared/ui/button.tsx';
+import { CopyableCommand } from '../../../shared/ui/copy.tsx';
+import { relay } from '../relay/client.ts';
+import { Notice } from './notice.tsx';
+import { attempt } from './toast.tsx';
+
+interface Props {
+  action: Pick<ActionView, 'id' | 'revision' | 'tier' | 'requested'>;
+  overview: Overview;
+  /** Whether "Approve and resume" applies. */
+  resumable: boolean;
+  /** The one decision on the page that has the accent and answers to A and R. */
+  leading: boolean;
+  /** Holds approval back, as while an edit is unsaved. */
+  held?: boolean;
+  onAsked?(): void;
+}
+
+function ApprovalPrompt({ action, overview }: Pick<Props, 'action' | 'overview'>) {
+  if (action.tier === 2) {
+    return (
+      <Notice tone="warning" icon={KeyRound}>
+        <p>
+          <strong>This needs a passkey,</strong> as it touches money, production or deletion. This version cannot take
+          one, so it cannot be approved here or in the terminal.
+        </p>
+      </Notice>
+    );
+  }
+  if (!action.requested) return null;
+  return (
+    <Notice tone="warning" icon={SquareTerminal}>
+      <p>
+        <strong>Confirm in the terminal.</strong>{' '}
+        {overview.terminal_attached
+          ? 'The relay is asking there now. A click alone never approves, as a browser agent can click too.'
+          : 'None is attached to the relay, so run:'}
+      </p>
+      {!overview.terminal_attached && <CopyableCommand command={`${overview.command} approve ${action.id}`} />}
+    </Notice>
+  );
+}
+
+/** Approve only asks an approver for proof. Reject needs none. */
+export function Decision({ action, overview, resumable, leading, held = false, onAsked }: Props) {
+  const disabled = held || action.tier === 2;
+  const accent = leading ? 'primary' : 'plain';
+  async function ask(intent: Intent) {
+    if (await attempt(relay.requestApproval(action.id, action.revision, intent))) onAsked?.();
+  }
+  return (
+    <div class="stack">
+      <div class="row wrap">
+        {resumable && (
+          <Button look={accent} disabled={disabled} onPress={() => ask('approve_and_run')}>
+            Approve and resume
+          </Button>
+        )}
+        <Button
+          look={resumable ? 'plain' : accent}
+          disabled={disabled}
+          shortcut={leading ? 'A' : undefined}
+          onPress={() => ask('approve')}
+        >
+          Approve
+        </Button>
+        <Button look="quiet" shortcut={leading ? 'R' : undefined} onPress={() => attempt(relay.reject(action.id))}>
+          Reject
+        </Button>
+      </div>
+      <ApprovalPrompt action={action} overview={overview} />
+    </div>
+  );
+}

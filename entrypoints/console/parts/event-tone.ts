@@ -1,0 +1,13 @@
+import type { JournalEvent } from '../../../shared/events.ts';
+import type { Tone } from '../../../shared/ui/badge.tsx';
+
+const TONES: [Tone, RegExp][] = [
+  ['danger', /^(failure|failed|blocked)$|_refused$/],
+  ['warning', /^(needs_input|approval_requested|expired)$/],
+  ['good', /^(approved|verified|unblocked)$/],
+  ['info', /^(proposed|edited|executed|launched)$/],
+];
+
+export function toneOf({ kind }: JournalEvent): Tone {
+  return TONES.find(([, kinds]) => kinds.test(kind))?.[0] ?? 'neutral';
+}

@@ -1,0 +1,30 @@
+import { signal } from '@preact/signals';
+
+export type Route = { view: 'sessions' | 'activity' | 'replay' } | { view: 'session'; key: string };
+
+export const SESSIONS_HREF = '#/';
+export const ACTIVITY_HREF = '#/activity';
+export const REPLAY_HREF = '#/replay';
+
+export function sessionHref(key: string): string {
+  return `#/session?${new URLSearchParams({ key })}`;
+}
+
+function routeOf(hash: string): Route {
+  const [path, query] = hash.split('?');
+  const key = new URLSearchParams(query).get('key');
+  if (path === '#/session' && key) return { view: 'session', key };
+  if (path === ACTIVITY_HREF) return { view: 'activity' };
+  return { view: path === REPLAY_HREF ? 'replay' : 'sessions' };
+}
+
+export const route = signal(routeOf(location.hash));
+
+addEventListener('hashchange', () => {
+  route.value = routeOf(location.hash);
+  scrollTo(0, 0);
+});
+
+export function go(href: string): void {
+  location.hash = href;
+}

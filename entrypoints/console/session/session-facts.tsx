@@ -1,0 +1,44 @@
+import type { Billing } from '../../../shared/sessions/session.ts';
+import type { SessionView } from '../../../shared/sessions/view.ts';
+import { visible } from '../../../shared/text.ts';
+import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
+import { ContextMeter } from '../parts/context-meter.tsx';
+
+export const BILLING_WORDS: Record<Billing, string> = {
+  flat: 'flat rate',
+  metered: 'billed per token',
+  unknown: 'billing unknown',
+};
+
+function literal(text: string | null) {
+  return text ? <code>{visible(text)}</code> : <span class="faint">Not known</span>;
+}
+
+export function SessionFacts({ session }: { session: SessionView }) {
+  const facts = {
+    Agent: visible(session.source),
+    Model: literal(session.active_model),
+    Account: visible([session.active_provider, BILLING_WORDS[session.billing]].filter(Boolean).join(', ')),
+    Context: <ContextMeter session={session} />,
+    Directory: literal(session.workdir),
+    Session: literal(session.id),
+    Updated: <RelativeTime at={session.updated_at} />,
+  };
+  return (
+    <section class="card">
+      <header class="card-head">
+        <h2>Details</h2>
+      </header>
+      <div class="card-body">
+        <dl class="facts">
+          {Object.entries(facts).map(([name, value]) => (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{value}</dd>
+            </div>
+          ))}
+        </dl>
+      </div>
+    </section>
+  );
+}

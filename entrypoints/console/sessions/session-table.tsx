@@ -1,0 +1,65 @@
+import { useState } from 'preact/hooks';
+import type { SessionView } from '../../../shared/sessions/view.ts';
+import { visible } from '../../../shared/text.ts';
+import { Button } from '../../../shared/ui/button.tsx';
+import { displayName } from '../../../shared/ui/format.ts';
+import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
+import { StatusBadge, UnverifiedBadge } from '../../../shared/ui/status-badge.tsx';
+import { ContextMeter } from '../parts/context-meter.tsx';
+import { sessionHref } from '../route.ts';
+
+const ROWS_PER_PAGE = 50;
+
+function matches({ id, workdir, task, active_model, source, status }: SessionView, filter: string): boolean {
+  return [id, workdir, task, active_model, source, status].join(' ').toLowerCase().includes(filter);
+}
+
+function Row({ session }: { session: SessionView }) {
+  const href = sessionHref(session.key);
+  const remark = session.status === 'retrying' ? session.detail : session.task;
+  return (
+    <a id={href} class="session-row" href={href}>
+      <StatusBadge status={session.status} />
+      <span class="row">
+        <strong class="truncate">{displayName(session)}</strong>
+        {!session.verified && <UnverifiedBadge />}
+        <span class="session-remark truncate muted">{visible(remark ?? '')}</span>
+      </span>
+      <code class="truncate muted">{visible(session.active_model ?? '')}</code>
+      <span class="session-context">{session.context_tokens !== null && <ContextMeter session={session} />}</span>
+      <RelativeTime at={session.updated_at} />
+    </a>
+  );
+}
+
+export function SessionTable({ sessions, title }: { sessions: SessionView[]; title: string }) {
+  const [filter, setFilter] = useState('');
+  const [limit, setLimit] = useState(ROWS_PER_PAGE);
+  if (!sessions.length && !filter) return null;
+  const found = sessions.filter((session) => matches(session, filter.trim().toLowerCase()));
+  return (
+    <section class="stack">
+      <header class="section-head">
+        <h2>
+          {title} <span class="faint">{found.length}</span>
+        </h2>
+        <input
+          type="search"
+          aria-label="Filter sessions"
+          placeholder="Filter"
+          value={filter}
+          onInput={(event) => setFilter(event.currentTarget.value)}
+        />
+      </header>
+      <div class="card rows">
+        {found.slice(0, limit).map((session) => (
+          <Row key={session.key} session={session} />
+        ))}
+        {!found.length && <p class="empty muted">No session matches the filter.</p>}
+      </div>
+      {found.length > limit && (
+        <Button onPress={() => setLimit(limit + ROWS_PER_PAGE)}>Show more ({found.length - limit})</Button>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,79 @@
+import { Keyboard, LogOut, Search, X } from 'lucide-preact';
+import type { Overview } from '../../../shared/api.ts';
+import type { SessionView } from '../../../shared/sessions/view.ts';
+import { Button } from '../../../shared/ui/button.tsx';
+import { displayName } from '../../../shared/ui/format.ts';
+import { STATUS_LOOK } from '../../../shared/ui/status-badge.tsx';
+import logo from '../logo.svg';
+import { attempt } from '../parts/toast.tsx';
+import { relay } from '../relay/client.ts';
+import { route, sessionHref } from '../route.ts';
+import { inboxOf } from '../sessions/inbox.ts';
+import { PALETTE_KEYS } from './keys.ts';
+import { closeOverlay, openOverlay } from './overlay.ts';
+import './rail.css';
+import { VIEWS } from './views.ts';
+
+const SESSIONS_SHOWN = 8;
+
+function SessionLink({ session }: { session: SessionView }) {
+  const { word, tone, icon: Icon } = STATUS_LOOK[session.status];
+  const isOpen = route.value.view === 'session' && route.value.key === session.key;
+  return (
+    <a class="rail-item" href={sessionHref(session.key)} aria-current={isOpen && 'page'} data-tone={tone}>
+      <Icon />
+      <span class="truncate">{displayName(session)}</span>
+      <small>{word}</small>
+    </a>
+  );
+}
+
+export function Rail({ overview }: { overview: Overview | undefined }) {
+  const waiting = overview ? inboxOf(overview).count : 0;
+  const sessions = overview?.sessions.slice(0, SESSIONS_SHOWN) ?? [];
+  return (
+    <nav class="rail" aria-label="Console">
+      <div class="brand">
+        <img src={logo} alt="" width={22} height={22} />
+        Bridgedeck
+        <small class="faint">{overview?.version}</small>
+        <Button look="quiet" label="Close the menu" onPress={closeOverlay}>
+          <X />
+        </Button>
+      </div>
+      <button type="button" class="rail-item rail-search" onClick={() => openOverlay('palette')}>
+        <Search />
+        <span>Search</span>
+        <kbd>{PALETTE_KEYS}</kbd>
+      </button>
+      {Object.entries(VIEWS).map(([view, { title, href, icon: Icon }]) => (
+        <a
+          key={view}
+          class="rail-item"
+          href={href}
+          aria-current={route.value.view === view && 'page'}
+          onClick={closeOverlay}
+        >
+          <Icon />
+          <span>{title}</span>
+          {view === 'sessions' && waiting > 0 && <b class="count">{waiting}</b>}
+        </a>
+      ))}
+      <div class="rail-sessions">
+        {sessions.length > 0 && <h2>Most urgent</h2>}
+        {sessions.map((session) => (
+          <SessionLink key={session.key} session={session} />
+        ))}
+      </div>
+      <button type="button" class="rail-item" onClick={() => openOverlay('shortcuts')}>
+        <Keyboard />
+        <span>Shortcuts</span>
+        <kbd>?</kbd>
+      </button>
+      <button type="button" class="rail-item" onClick={() => attempt(relay.signOut())}>
+        <LogOut />
+        <span>Sign out</span>
+      </button>
+    </nav>
+  );
+}

@@ -1,0 +1,100 @@
+import { useLayoutEffect } from 'preact/hooks';
+import type { Overview } from '../../../shared/api.ts';
+import { Dialog } from '../../../shared/ui/dialog.tsx';
+import { lazy } from '../parts/lazy.tsx';
+import { Pending } from '../parts/states.tsx';
+import { Toast } from '../parts/toast.tsx';
+import { useOverview } from '../relay/live.ts';
+import { route } from '../route.ts';
+import { SessionPage } from '../session/session-page.tsx';
+import { inboxOf } from '../sessions/inbox.ts';
+import { SessionsPage } from '../sessions/sessions-page.tsx';
+import { AgentBanner } from './agent-banner.tsx';
+import { onShortcut } from './keys.ts';
+import { closeOverlay, overlay } from './overlay.ts';
+import { Rail } from './rail.tsx';
+import './shell.css';
+import { TopBar } from './top-bar.tsx';
+
+const ActivityPage = lazy(async () => (await import('../activity/activity-page.tsx')).ActivityPage);
+const ReplayPage = lazy(async () => (await import('../replay/replay-page.tsx')).ReplayPage);
+const CommandPalette = lazy(async () => (await import('./command-palette.tsx')).CommandPalette);
+const ReportDialog = lazy(async () => (await import('../report/report-dialog.tsx')).ReportDialog);
+const ShortcutsDialog = lazy(async () => (await import('./shortcuts-dialog.tsx')).ShortcutsDialog);
+const WebMcpDialog = lazy(async () => (await import('./webmcp-dialog.tsx')).WebMcpDialog);
+
+function CurrentView({ overview }: { overview: Overview }) {
+  const current = route.value;
+  switch (current.view) {
+    case 'sessions':
+      return <SessionsPage overview={overview} />;
+    case 'session':
+      return <SessionPage key={current.key} sessionKey={current.key} overview={overview} />;
+    case 'activity':
+      return <ActivityPage overview={overview} />;
+    case 'replay':
+      return <ReplayPage overview={overview} />;
+  }
+}
+
+function CurrentOverlay({ overview }: { overview: Overview | undefined }) {
+  const current = route.value;
+  switch (overlay.value) {
+    case 'palette':
+      return overview && <CommandPalette overview={overview} />;
+    case 'report':
+      return current.view === 'session' && <ReportDialog sessionKey={current.key} />;
+    case 'shortcuts':
+      return <ShortcutsDialog />;
+    case 'webmcp':
+      return <WebMcpDialog />;
+    case 'menu':
+      return (
+        <Dialog label="Menu" class="menu" onClose={closeOverlay}>
+          <Rail overview={overview} />
+        </Dialog>
+      );
+    default:
+      return null;
+  }
+}
+
+export function Shell() {
+  const { data, problem, reload } = useOverview();
+  const overview = data.value;
+  const waiting = overview ? inboxOf(overview).count : 0;
+
+  useLayoutEffect(() => {
+    document.title = waiting ? `(${waiting}) Bridgedeck` : 'Bridgedeck';
+    return () => {
+      document.title = 'Bridgedeck';
+    };
+  }, [waiting]);
+
+  useLayoutEffect(() => {
+    const unmounted = new AbortController();
+    addEventListener('keydown', onShortcut, { signal: unmounted.signal });
+    addEventListener('hashchange', closeOverlay, { signal: unmounted.signal });
+    return () => {
+      unmounted.abort();
+      closeOverlay();
+    };
+  }, []);
+
+  return (
+    <div class="shell">
+      <Rail overview={overview} />
+      <div>
+        <TopBar overview={overview} />
+        <AgentBanner />
+        <main>
+          {overview ? <CurrentView overview={overview} /> : <Pending problem={problem.value} onRetry={reload} />}
+        </main>
+      </div>
+      <div class="overlay">
+        <CurrentOverlay overview={overview} />
+      </div>
+      <Toast />
+    </div>
+  );
+}

@@ -1,0 +1,27 @@
+import { PanelDialog } from '../parts/panel-dialog.tsx';
+import { PALETTE_KEYS } from './keys.ts';
+
+const SHORTCUTS = [
+  [PALETTE_KEYS, 'Search sessions, approvals and commands'],
+  ['A', 'Ask the terminal to approve the first proposal on the page'],
+  ['R', 'Reject it'],
+  ['?', 'Show this list'],
+  ['Esc', 'Close a dialog'],
+];
+
+export function ShortcutsDialog() {
+  return (
+    <PanelDialog title="Keyboard shortcuts">
+      <dl class="facts">
+        {SHORTCUTS.map(([keys, effect]) => (
+          <div key={keys}>
+            <dt>
+              <kbd>{keys}</kbd>
+            </dt>
+            <dd>{effect}</dd>
+          </div>
+        ))}
+      </dl>
+    </PanelDialog>
+  );
+}
