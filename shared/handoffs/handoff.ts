@@ -1,6 +1,6 @@
 import { type Action, type ActionStatus, type Field, type Intent, statusAt, type Tier } from '../approvals/action.ts';
 import { Refusal } from '../refusal.ts';
-import type { Session } from '../sessions/session.ts';
+import { type Session, sessionKey } from '../sessions/session.ts';
 import type { State } from '../state.ts';
 
 export type HandoffStatus =
@@ -33,7 +33,15 @@ export interface Plan {
   /** The second nonce. Null once spent. No tool returns it. */
   resume_nonce: string | null;
   resume_expires_at: string;
-  launched_at: string | null;
+  launch: Launch | null;
+}
+
+export interface Launch {
+  at: string;
+  /** The session that should answer: the fork, or the old one where it continues in place. */
+  session_key: string;
+  /** The `bridgedeck resume` that runs the agent, and ends with it. */
+  pid: number | null;
 }
 
 export interface Handoff {
@@ -44,6 +52,8 @@ export interface Handoff {
   block_since: string | null;
   from: string | null;
   target: string;
+  /** The agent that runs the target. */
+  target_source: string;
   reason: string;
   note: string;
   allow_metered: boolean;
@@ -61,11 +71,7 @@ export interface Handoff {
 }
 
 export interface ResumeCommand {
-  argv: string[];
-  cwd: string;
-  /** The id that the conversation will have. */
-  session_id: string;
-  /** `argv` and `cwd`, quoted for the person's shell. */
+  /** Quoted for the person's shell. */
   shell: string;
   /** What the person should know first, such as what to exit. */
   notice: string | null;
@@ -96,6 +102,10 @@ export function isUnderway(status: HandoffStatus): boolean {
   return ['pending_approval', 'approved', 'executed', 'scheduled', 'launched'].includes(status);
 }
 
+export function forkKey({ plan, target_source }: Handoff): string | null {
+  return plan && sessionKey({ id: plan.fork_id, source: target_source, realm: 'local' });
+}
+
 export function caseOf(state: State, handoff: Handoff | undefined): Case | undefined {
   const action = handoff && state.action(handoff.id);
   const session = handoff && state.session(handoff.session_key);
@@ -110,8 +120,8 @@ export function requireCase(state: State, id: string): Case {
 }
 
 /** The session's handoff that has not ended yet. There is at most one. */
-export function openCase(state: State, sessionKey: string, now: string): Case | undefined {
-  const latest = caseOf(state, state.latestHandoff(sessionKey));
+export function openCase(state: State, key: string, now: string): Case | undefined {
+  const latest = caseOf(state, state.latestHandoff(key));
   return latest && isUnderway(statusOf(latest, now)) ? latest : undefined;
 }
 

@@ -51,6 +51,7 @@ function blockAfter(session: Session, failure: FailureSignal, at: string): Block
     since: continues ? block.since : at,
     last_failed_at: at,
     resets_at: failure.resets_at ?? (continues ? block.resets_at : null),
+    raised: continues && block.raised,
   };
 }
 
@@ -99,8 +100,7 @@ function step(before: Session, { at, facts, signal }: Observation): Session {
 
 function conclusion(before: Session, session: Session): Pick<NewEvent, 'kind' | 'summary'> | undefined {
   const { block, status } = session;
-  const isNewBlock = block?.since !== before.block?.since || block?.reason !== before.block?.reason;
-  if (status === 'blocked' && block && isNewBlock) {
+  if (status === 'blocked' && block && !block.raised) {
     return { kind: 'blocked', summary: `Blocked: ${FAILURE_WORDS[block.reason]}` };
   }
   if (status === 'waiting' && before.status !== 'waiting') {
@@ -131,6 +131,8 @@ export function observe(before: Session, known: Cooldown[], report: Report, now:
   const concluded = conclusion(before, session);
   if (concluded) events.push({ ...fromRelay, ...concluded, data: { history: report.history ?? false } });
   else if (!events.length) events.push({ ...fromRelay, kind: SESSION_UPDATED, summary: `Now ${session.status}` });
+  if (concluded?.kind === 'blocked' && session.block)
+    session = { ...session, block: { ...session.block, raised: true } };
   return { sessions: [session], events, cooldowns: cooldowns === known ? undefined : cooldowns };
 }
 

@@ -42,6 +42,8 @@ export interface Block {
   since: string;
   last_failed_at: string;
   resets_at: string | null;
+  /** Whether its `blocked` event has gone out. Each block has one. */
+  raised: boolean;
 }
 
 /** What a source may learn about a session, in any order. */
@@ -58,8 +60,6 @@ export interface Facts {
   permission_mode: string | null;
   /** The process that has the session open. */
   pid: number | null;
-  /** Models that the agent itself offered. */
-  models: string[];
   /** A test session: it never notifies or prompts, and is not listed once it ends. */
   rehearsal: boolean;
   /** Notes that only the session's adapter reads. New keys are added to the old. */
@@ -114,7 +114,6 @@ export function newSession(identity: Identity, at: string): Session {
     account: null,
     permission_mode: null,
     pid: null,
-    models: [],
     rehearsal: false,
     native: {},
   };

@@ -1,0 +1,61 @@
+import type { NewEvent } from '../events.ts';
+import { type Failure, failure, Refusal } from '../refusal.ts';
+import { type Changes, merge } from '../state.ts';
+import { clip } from '../text.ts';
+import type { ToolContext, ToolOutcome } from './tool.ts';
+
+export type ToolResult = ({ ok: true } & ToolOutcome['result']) | Failure;
+
+export interface ToolCall {
+  name: string;
+  input: unknown;
+  run(context: ToolContext): ToolOutcome;
+  started_at: string;
+}
+
+const LOGGED_CHARACTERS = 16_000;
+
+/** Anyone who may read can see the log, so it holds no nonce. */
+function forLog(value: unknown): unknown {
+  const text = JSON.stringify(value, (key, entry) => (key === 'approval_token' && entry ? '[hidden]' : entry));
+  return text.length > LOGGED_CHARACTERS ? clip(text, LOGGED_CHARACTERS) : JSON.parse(text);
+}
+
+interface Attempt extends Omit<ToolOutcome, 'result'> {
+  result: ToolResult;
+}
+
+export function attempt(call: ToolCall, context: ToolContext): Attempt {
+  try {
+    const outcome = call.run(context);
+    return { ...outcome, result: { ok: true, ...outcome.result } };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const { record } = error;
+    return {
+      result: failure(error),
+      session_key: record?.session_key ?? null,
+      changes: record && { events: [record] },
+    };
+  }
+}
+
+/** Runs a tool, and adds the call to the changes as an entry of the activity log. */
+export function callTool(call: ToolCall, context: ToolContext): { value: ToolResult; changes: Changes } {
+  const { result, session_key, changes = {} } = attempt(call, context);
+  const activity: NewEvent = {
+    at: context.now,
+    category: 'tool',
+    kind: call.name,
+    actor: context.actor,
+    session_key,
+    summary: result.ok ? result.next_step : `${result.error.code}: ${result.error.message}`,
+    data: {
+      ok: result.ok,
+      input: forLog(call.input),
+      output: forLog(result),
+      ms: Date.parse(context.now) - Date.parse(call.started_at),
+    },
+  };
+  return { value: result, changes: merge(changes, { events: [activity] }) };
+}

@@ -1,0 +1,58 @@
+import * as z from 'zod';
+import type { Scope, ToolListing } from '../api.ts';
+import { parse } from '../parse.ts';
+import type { Call, Changes, State } from '../state.ts';
+
+export interface ToolContext extends Call {
+  state: State;
+  scopes: readonly Scope[];
+  /** The directory whose session is the default one, if the person named it. */
+  workdir?: string;
+}
+
+export interface ToolOutcome {
+  /** `next_step` tells a model what to do with the rest. */
+  result: Record<string, unknown> & { next_step: string };
+  session_key: string | null;
+  changes?: Changes;
+  /** Asks the host to run the tool again on each change, for this long, before it answers. */
+  wait_seconds?: number;
+}
+
+interface Declaration<Input> extends Omit<ToolListing, 'inputSchema'> {
+  scope: Scope;
+  /** Whether it may give `wait_seconds`. */
+  waits?: boolean;
+  input: z.ZodType<Input>;
+  run(input: Input, context: ToolContext): ToolOutcome;
+}
+
+export interface Tool {
+  name: string;
+  scope: Scope;
+  waits: boolean;
+  listing(): ToolListing;
+  /** Checks the input, and gives the call, which is pure and may be run more than once. */
+  accept(input: unknown): (context: ToolContext) => ToolOutcome;
+}
+
+export function defineTool<Input>({ scope, waits = false, input, run, ...listed }: Declaration<Input>): Tool {
+  const inputSchema = () => z.toJSONSchema(input, { io: 'input' });
+  return {
+    name: listed.name,
+    scope,
+    waits,
+    listing: () => ({ ...listed, inputSchema: inputSchema() }),
+    accept(raw) {
+      const parsed = parse(input, raw, `See the input schema of ${listed.name}.`);
+      return (context) => run(parsed, context);
+    },
+  };
+}
+
+export const sessionId = z
+  .string()
+  .min(1)
+  .max(400)
+  .optional()
+  .describe('A session id from get_session. By default, the session that most needs attention.');
