@@ -1,0 +1,37 @@
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { parse } from '../../shared/parse.ts';
+import { readJsonFile } from './json-file.ts';
+import type { Paths } from './paths.ts';
+
+const modelSettings = z.strictObject({
+  source: z.string().optional(),
+  provider: z.string().optional(),
+  billing: z.enum(['flat', 'metered', 'unknown']).optional(),
+  context_window: z.int().positive().optional(),
+  hidden: z.boolean().optional(),
+});
+
+const host = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .regex(/^[a-z0-9.-]+(:\d+)?$/, 'Expected a host name such as deck.example.com, without https://');
+
+const schema = z.strictObject({
+  allowed_hosts: z.array(host).default([]),
+  audit_log: z.string().min(1).optional(),
+  models: z.record(z.string(), modelSettings).default({}),
+  notify: z.array(z.string()).default([]),
+  prefer: z.array(z.string()).default([]),
+  recent_hours: z.number().positive().max(8760).default(24),
+  retention_days: z.number().positive().max(3650).default(30),
+  terminal: z.array(z.string()).min(1).optional(),
+});
+
+export type Config = z.infer<typeof schema> & { audit_log: string };
+
+export function loadConfig(paths: Paths): Config {
+  const config = parse(schema, readJsonFile(paths.config).value, `Correct ${paths.config}.`);
+  return { ...config, audit_log: resolve(paths.home, config.audit_log ?? paths.auditLog) };
+}

@@ -1,0 +1,36 @@
+import { hash } from 'node:crypto';
+import { mkdirSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import envPaths from 'env-paths';
+
+export type Paths = ReturnType<typeof statePaths>;
+
+export function defaultHome(): string {
+  const usual = envPaths('bridgedeck', { suffix: '' });
+  // On Linux, env-paths calls $XDG_STATE_HOME "log".
+  return process.platform === 'linux' ? usual.log : usual.data;
+}
+
+export function statePaths(chosen?: string) {
+  const home = resolve(chosen || process.env.BRIDGEDECK_HOME || defaultHome());
+  return {
+    home,
+    config: join(home, 'config.json'),
+    database: join(home, 'bridgedeck.db'),
+    auditLog: join(home, 'audit.jsonl'),
+    lock: join(home, 'relay.lock'),
+    address: join(home, 'relay.json'),
+  };
+}
+
+export const SOCKET_NAME = 'relay.sock';
+
+/**
+ * Makes the state directory the working directory, and gives the address of the relay's socket.
+ * A socket's path may have only about 100 bytes, so it is relative.
+ */
+export function enterHome({ home }: Paths): string {
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  process.chdir(home);
+  return process.platform === 'win32' ? `\\\\.\\pipe\\bridgedeck-${hash('sha256', home).slice(0, 32)}` : SOCKET_NAME;
+}

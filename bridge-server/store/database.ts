@@ -1,0 +1,66 @@
+import { closeSync, openSync } from 'node:fs';
+import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
+import { Refusal } from '../../shared/refusal.ts';
+import { messageOf } from '../../shared/text.ts';
+import { MIGRATIONS } from './migrations.ts';
+
+export type Database = ReturnType<typeof openDatabase>;
+
+function migrate(db: DatabaseSync, path: string): void {
+  const version = Number(db.prepare('PRAGMA user_version').get()?.user_version);
+  if (version > MIGRATIONS.length) {
+    const message = `${path} has format ${version}, and this version reads up to ${MIGRATIONS.length}.`;
+    throw new Refusal('NEWER_FORMAT', message, 'Upgrade Bridgedeck.');
+  }
+  for (const [from, sql] of MIGRATIONS.entries()) {
+    if (from >= version) db.exec(`BEGIN IMMEDIATE; ${sql}; PRAGMA user_version = ${from + 1}; COMMIT`);
+  }
+}
+
+function connect(path: string): DatabaseSync {
+  // SQLite gives its side files the mode of the main one.
+  closeSync(openSync(path, 'a', 0o600));
+  try {
+    const db = new DatabaseSync(path, { timeout: 2000 });
+    db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY');
+    migrate(db, path);
+    return db;
+  } catch (error) {
+    if (error instanceof Refusal) throw error;
+    const hint = 'Restore it from a backup, or move it aside to start afresh.';
+    throw new Refusal('BAD_DATABASE', `Cannot open ${path}: ${messageOf(error)}.`, hint);
+  }
+}
+
+export function openDatabase(path: string) {
+  const db = connect(path);
+  const prepared = new Map<string, StatementSync>();
+
+  function sql(text: string): StatementSync {
+    let statement = prepared.get(text);
+    if (!statement) {
+      statement = db.prepare(text);
+      prepared.set(text, statement);
+    }
+    return statement;
+  }
+
+  /** The records in a query's `doc` column. We wrote them, so they are not checked again. */
+  function docs<T>(text: string, ...values: SQLInputValue[]): T[] {
+    return sql(text)
+      .all(...values)
+      .map((row) => JSON.parse(String(row.doc)));
+  }
+
+  return {
+    sql,
+    docs,
+    inTransaction: () => db.isTransaction,
+    close: () => db.close(),
+    /** Small named values that need no table of their own. */
+    note: <T>(name: string): T | undefined => docs<T>('SELECT doc FROM notes WHERE name = ?', name)[0],
+    setNote(name: string, value: unknown): void {
+      sql('INSERT OR REPLACE INTO notes VALUES (?, ?)').run(name, JSON.stringify(value));
+    },
+  };
+}

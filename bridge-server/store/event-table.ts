@@ -1,0 +1,88 @@
+import type { SQLInputValue } from 'node:sqlite';
+import type { EventQuery, JournalEvent, NewEvent } from '../../shared/events.ts';
+import { SESSION_UPDATED } from '../../shared/sessions/observe.ts';
+import { chainHash, type Decision } from './chain.ts';
+import type { Database } from './database.ts';
+
+const FIELDS = `'id', id, 'at', at, 'category', category, 'kind', kind, 'actor', actor,
+  'session_key', session_key, 'summary', summary, 'data', json(coalesce(data, '{}'))`;
+const EVENTS = `SELECT json_object(${FIELDS}) AS doc FROM events`;
+const DECISIONS = `SELECT json_object(${FIELDS}, 'hash', hash) AS doc FROM events WHERE category = 'decision'`;
+const PRUNED_AT_ONCE = 2000;
+
+function where(query: EventQuery): [string, SQLInputValue[]] {
+  // Categories are our own words, and SQLite picks a partial index only for a literal.
+  const [only, ...more] = query.categories.map((category) => `'${category}'`);
+  const filters: [string, SQLInputValue | undefined][] = [
+    ['session_key = ?', query.session_key],
+    ['kind IN (SELECT value FROM json_each(?))', query.kinds?.length ? JSON.stringify(query.kinds) : undefined],
+    ['id > ?', query.since_id],
+    ['id < ?', query.before_id],
+    ['kind <> ?', SESSION_UPDATED],
+  ];
+  const used = filters.filter(([, value]) => value !== undefined);
+  const category = more.length ? `category IN (${[only, ...more]})` : `category = ${only}`;
+  return [[category, ...used.map(([test]) => test)].join(' AND '), used.map(([, value]) => value ?? null)];
+}
+
+export type EventTable = ReturnType<typeof eventTable>;
+
+export function eventTable(db: Database) {
+  const lastId = () => Number(db.sql('SELECT max(id) AS id FROM events').get()?.id ?? 0);
+  const lastDecision = () => db.docs<Decision>(`${DECISIONS} ORDER BY id DESC LIMIT 1`)[0];
+  const prunedThrough = () => db.note<number>('pruned_through') ?? 0;
+
+  return {
+    lastId,
+    /** A stream cannot continue from before this id. */
+    prunedThrough,
+
+    append(event: NewEvent): JournalEvent {
+      const { at, category, kind, actor, session_key, data } = event;
+      // SQLite would replace a lone surrogate, and the hash must cover what is read back.
+      const summary = event.summary.toWellFormed();
+      const hash =
+        category === 'decision' ? chainHash(lastDecision()?.hash, { ...event, summary, id: lastId() + 1 }) : null;
+      const { lastInsertRowid } = db
+        .sql('INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)')
+        .run(at, category, kind, actor, session_key, summary, data ? JSON.stringify(data) : null, hash);
+      return { id: Number(lastInsertRowid), at, category, kind, actor, session_key, summary, data };
+    },
+
+    find(query: EventQuery): JournalEvent[] {
+      const [tests, values] = where(query);
+      const order = query.since_id === undefined ? 'DESC' : 'ASC';
+      const found = db.docs<JournalEvent>(
+        `${EVENTS} WHERE ${tests} ORDER BY id ${order} LIMIT ?`,
+        ...values,
+        query.limit,
+      );
+      return order === 'DESC' ? found.reverse() : found;
+    },
+
+    count(query: EventQuery): number {
+      const [tests, values] = where(query);
+      return Number(db.sql(`SELECT count(*) AS n FROM events WHERE ${tests}`).get(...values)?.n);
+    },
+
+    after: (id: number, limit: number) =>
+      db.docs<JournalEvent>(`${EVENTS} WHERE id > ? ORDER BY id LIMIT ?`, id, limit),
+
+    decisionsAfter: (id: number) => db.docs<Decision>(`${DECISIONS} AND id > ? ORDER BY id`, id),
+
+    /** Removes one batch of routine events, and says whether there may be more. */
+    prune(olderThan: string, keepAtMost: number): boolean {
+      const from = prunedThrough();
+      const last = lastId();
+      const batch = db.sql('SELECT id, at FROM events WHERE id > ? AND id < ? ORDER BY id LIMIT ?');
+      // The newest row stays, so that ids never repeat.
+      const rows = batch.all(from, last, PRUNED_AT_ONCE);
+      const firstKept = rows.findIndex(({ id, at }) => String(at) >= olderThan && Number(id) > last - keepAtMost);
+      const through = rows[firstKept === -1 ? rows.length - 1 : firstKept - 1]?.id;
+      if (through === undefined) return false;
+      db.sql(`DELETE FROM events WHERE id > ? AND id <= ? AND category <> 'decision'`).run(from, through);
+      db.setNote('pruned_through', through);
+      return firstKept === -1;
+    },
+  };
+}

@@ -1,0 +1,43 @@
+/**
+ * Entry N takes a database from format N to N + 1. A released entry never changes.
+ * Records are JSON in `doc`; a column exists only where a query needs it.
+ */
+export const MIGRATIONS: readonly string[] = [
+  `
+  CREATE TABLE events (
+    id INTEGER PRIMARY KEY,
+    at TEXT NOT NULL,
+    category TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    actor TEXT NOT NULL,
+    session_key TEXT,
+    summary TEXT NOT NULL,
+    data TEXT,
+    hash TEXT
+  ) STRICT;
+  CREATE INDEX events_of_session ON events (session_key);
+  CREATE INDEX tool_events ON events (id) WHERE category = 'tool';
+  CREATE INDEX decision_events ON events (id) WHERE category = 'decision';
+  CREATE INDEX decisions_of_session ON events (session_key) WHERE category = 'decision';
+  CREATE TRIGGER decisions_never_change BEFORE UPDATE ON events WHEN old.category = 'decision'
+    BEGIN SELECT RAISE(ABORT, 'decisions are append-only'); END;
+  CREATE TRIGGER decisions_are_kept BEFORE DELETE ON events WHEN old.category = 'decision'
+    BEGIN SELECT RAISE(ABORT, 'decisions are append-only'); END;
+
+  CREATE TABLE sessions (key TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
+  CREATE TABLE actions (id TEXT PRIMARY KEY, status TEXT NOT NULL, doc TEXT NOT NULL) STRICT;
+  CREATE INDEX actions_by_status ON actions (status);
+  CREATE TABLE handoffs (
+    id TEXT PRIMARY KEY,
+    session_key TEXT NOT NULL,
+    fork_key TEXT,
+    stage TEXT,
+    doc TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX handoffs_of_session ON handoffs (session_key);
+  CREATE INDEX handoffs_by_fork ON handoffs (fork_key);
+  CREATE INDEX handoffs_by_stage ON handoffs (stage);
+  CREATE TABLE tokens (hash TEXT PRIMARY KEY, name TEXT UNIQUE, doc TEXT NOT NULL) STRICT;
+  CREATE TABLE notes (name TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
+  `,
+];
