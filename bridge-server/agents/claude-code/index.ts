@@ -1,0 +1,127 @@
+import { homedir } from 'node:os';
+import { basename, dirname, join, resolve } from 'node:path';
+import { parse } from '../../../shared/parse.ts';
+import type { Billing, Session } from '../../../shared/sessions/session.ts';
+import { messageOf } from '../../../shared/text.ts';
+import { HOUR, MINUTE } from '../../../shared/time.ts';
+import { findProgram } from '../../setup/self.ts';
+import type { Adapter, AgentSetup, Watcher, WatchOptions } from '../adapter.ts';
+import { addHooks, hookCommand, hooksAreOn, removeHooks } from '../hook-settings.ts';
+import { askCatalog, FALLBACK_CATALOG } from './catalog.ts';
+import { fenceAnswer, HOOK_EVENTS, hookSchema, learnFromHook } from './hook.ts';
+import { notesOf } from './notes.ts';
+import { continuationOf, startOf } from './resume.ts';
+import { watchConfigFolder } from './watch.ts';
+
+const SOURCE = 'claude-code';
+
+const BILLING_BY_CREDENTIAL: Record<string, Billing> = { login: 'flat', key: 'metered', cloud: 'metered' };
+
+export function claudeCode({ paths, command }: AgentSetup): Adapter {
+  const chosenFolder = process.env.CLAUDE_CONFIG_DIR ? resolve(process.env.CLAUDE_CONFIG_DIR) : null;
+  const usualFolder = join(homedir(), '.claude');
+  const mainFolder = chosenFolder ?? usualFolder;
+  const settings = join(mainFolder, 'settings.json');
+  const connect = `${command} connect ${SOURCE}`;
+  const folderOf = (session: Session) => notesOf(session).config_folder ?? mainFolder;
+
+  let catalog = FALLBACK_CATALOG;
+  let problem: string | null = null;
+  let asking = Promise.resolve();
+  let askAgainAt = 0;
+
+  async function ask(program: string): Promise<void> {
+    try {
+      catalog = await askCatalog(program, paths.home);
+      problem = null;
+    } catch (error) {
+      problem = `${program} did not list its models (${messageOf(error)}), so a built-in table is used. Check that it runs.`;
+      askAgainAt = Date.now() + 5 * MINUTE;
+    }
+  }
+
+  function billing(session: Session): Billing {
+    const { credential } = notesOf(session);
+    return credential ? (BILLING_BY_CREDENTIAL[credential] ?? 'unknown') : catalog.billing;
+  }
+
+  /** Watches the main config folder, and any other whose hooks call in. */
+  function watch(options: WatchOptions): Watcher {
+    const { sink, warn } = options;
+    const watchers = new Map<string, ReturnType<typeof watchConfigFolder>>();
+    function watcherOf(folder: string) {
+      const accountPrefix = folder === mainFolder ? '' : `${folder}:`;
+      const watcher =
+        watchers.get(folder) ?? watchConfigFolder({ ...options, folder, accountPrefix, probeDirectory: paths.home });
+      watchers.set(folder, watcher);
+      return watcher;
+    }
+
+    return {
+      ready: Promise.all(
+        [mainFolder, ...sink.sessions().map(folderOf)].map((folder) => watcherOf(folder).ready),
+      ).then(),
+      refresh: (session) => watcherOf(folderOf(session)).refresh(session),
+      hook(payload, fence) {
+        const hook = parse(hookSchema, payload, "Send one of Claude Code's hook payloads.");
+        const projects = dirname(dirname(hook.transcript_path ?? ''));
+        const folder = basename(projects) === 'projects' ? dirname(projects) : mainFolder;
+        // The CLI waits for the answer, so it does not wait for this.
+        setImmediate(() => learnFromHook(hook, sink, watcherOf(folder), folder).catch(warn));
+        const session = sink.session(hook.session_id);
+        const reason = session && fence(session);
+        return reason ? fenceAnswer(hook.hook_event_name, reason) : null;
+      },
+    };
+  }
+
+  return {
+    source: SOURCE,
+    watch,
+    billing,
+    continuation: continuationOf,
+
+    status: () => ({
+      source: SOURCE,
+      name: 'Claude Code',
+      looked_in: [join(mainFolder, 'projects')],
+      program: findProgram('claude'),
+      install_command: 'npm install -g @anthropic-ai/claude-code',
+      connected: hooksAreOn(settings, HOOK_EVENTS),
+      connect_command: connect,
+      problem,
+    }),
+
+    loadOffers() {
+      const program = Date.now() >= askAgainAt && findProgram('claude');
+      if (program) {
+        askAgainAt = Date.now() + 6 * HOUR;
+        asking = ask(program);
+      }
+      return asking;
+    },
+
+    offers(session) {
+      const usual = billing(session);
+      return catalog.models.map(({ costs_extra, ...model }) => ({
+        ...model,
+        source: SOURCE,
+        provider: session.active_provider,
+        account: session.account,
+        billing: costs_extra ? 'metered' : usual,
+      }));
+    },
+
+    start(session, handoff) {
+      const configFolder = folderOf(session);
+      // Naming the usual folder is not the same as leaving it unnamed: it moves `.claude.json`.
+      const configVariable = configFolder === usualFolder && chosenFolder !== usualFolder ? null : configFolder;
+      return startOf(session, handoff, { configFolder, configVariable, connect });
+    },
+
+    hooks: {
+      connect: () => addHooks(settings, HOOK_EVENTS, hookCommand(paths, SOURCE)),
+      disconnect: () => removeHooks(settings),
+    },
+  };
+}

@@ -1,0 +1,74 @@
+import { join } from 'node:path';
+import type { Continuation, Handoff } from '../../../shared/handoffs/handoff.ts';
+import type { Session } from '../../../shared/sessions/session.ts';
+import type { Start } from '../adapter.ts';
+import { hooksAreOn } from '../hook-settings.ts';
+import { HOOK_EVENTS } from './hook.ts';
+import { notesOf } from './notes.ts';
+import { mayDisableHooks, narrowest } from './permissions.ts';
+
+export function continuationOf(session: Session): Continuation {
+  const { restrictions } = notesOf(session);
+  // Unseen flags may have denied tools, so the new process asks before it uses any that can do harm.
+  const mode = narrowest(session.permission_mode, restrictions ? 'auto' : 'default');
+  const value = restrictions
+    ? [`${mode} mode`, ...restrictions].join(' ')
+    : `${mode} mode. The old process's flags were not seen, so any limits that they set do not carry over`;
+  return {
+    kind: 'launch',
+    permission_mode: mode,
+    restrictions: restrictions ?? [],
+    fields: [{ label: 'Permissions', value }],
+  };
+}
+
+function canBeFenced(session: Session, configFolder: string): boolean {
+  const { restrictions } = notesOf(session);
+  const project = ['settings.json', 'settings.local.json'].map((name) => join(session.workdir ?? '', '.claude', name));
+  return !mayDisableHooks(restrictions ?? []) && hooksAreOn(join(configFolder, 'settings.json'), HOOK_EVENTS, project);
+}
+
+/** It is at work, or will go back to work by itself at the reset. */
+function mayActAgain({ status, block }: Session): boolean {
+  return status === 'blocked' ? Boolean(block?.resets_at) : status !== 'idle';
+}
+
+function warningFor(session: Session, configFolder: string, connect: string): Pick<Start, 'notice' | 'unsafe'> {
+  if (session.pid === null || canBeFenced(session, configFolder)) return { notice: null, unsafe: false };
+  const unsafe = mayActAgain(session);
+  const risk = unsafe ? 'first: it may carry on by itself, and' : 'so that two agents do not edit one tree:';
+  const notice = `Exit the old Claude Code (pid ${session.pid}) ${risk} it cannot be fenced without hooks. "${connect}" adds them.`;
+  return { notice, unsafe };
+}
+
+export interface Places {
+  configFolder: string;
+  /** The value of CLAUDE_CONFIG_DIR that selects it. Null for the CLI's default. */
+  configVariable: string | null;
+  connect: string;
+}
+
+export function startOf(session: Session, handoff: Handoff, { configFolder, configVariable, connect }: Places): Start {
+  const { transcript, credential, restrictions } = notesOf(session);
+  const { continuation, plan } = handoff;
+  // Nothing in the CLI stops two processes from appending to one transcript.
+  const forkId = session.pid === null ? undefined : plan?.fork_id;
+  return {
+    argv: [
+      ['claude', '--resume', session.id.startsWith('-') && transcript ? transcript : session.id],
+      forkId ? ['--fork-session', '--session-id', forkId] : [],
+      ['--model', handoff.target],
+      ['--permission-mode', narrowest(continuation.permission_mode, session.permission_mode)],
+      [...new Set([...continuation.restrictions, ...(restrictions ?? [])])],
+      ['--', handoff.instructions],
+    ].flat(),
+    cwd: handoff.workdir ?? configFolder,
+    session_id: forkId ?? session.id,
+    // A stray key in the new terminal would outrank the subscription that the person approved.
+    env: {
+      CLAUDE_CONFIG_DIR: configVariable,
+      ...(credential === 'login' && { ANTHROPIC_API_KEY: null, ANTHROPIC_AUTH_TOKEN: null }),
+    },
+    ...warningFor(session, configFolder, connect),
+  };
+}

@@ -1,0 +1,147 @@
+import { basename, dirname } from 'node:path';
+import { RESUME_PREFIX } from '../../../shared/handoffs/propose.ts';
+import type { Observation } from '../../../shared/sessions/observe.ts';
+import { label } from '../../../shared/text.ts';
+import { iso } from '../../../shared/time.ts';
+import type { Translator } from '../tail.ts';
+import { classifyFailure } from './failure.ts';
+import { type Line, type LineOf, parseLine, textOf } from './lines.ts';
+
+type Seen = Omit<Observation, 'at'>;
+
+// Slash commands and `!` commands that the CLI answers itself.
+const LOCAL_COMMAND = /^<(?:command-name|local-command-|bash-)/;
+const INTERRUPTED = '[Request interrupted by user';
+/** "yes" or "go on" says less about a session than the prompt before it. */
+const SHORTEST_NEW_TASK = 20;
+
+/** A line's `cwd` follows the agent's `cd`. The project folder is named after where the session began. */
+export function startingDirectory(cwd: string, transcript: string): string {
+  const folder = basename(dirname(transcript));
+  for (let path = cwd; path !== dirname(path); path = dirname(path)) {
+    if (path.replace(/[^a-zA-Z0-9]/g, '-') === folder) return path;
+  }
+  return cwd;
+}
+
+function fromUser(line: LineOf<'user'>, hasTask: boolean): Seen | undefined {
+  const { content } = line.message;
+  const text = textOf(content);
+  if (text.startsWith(INTERRUPTED))
+    return { signal: { is: 'idle' }, event: { kind: 'interrupted', summary: 'Interrupted' } };
+  if (content.some((block) => block.type === 'tool_result')) return { signal: { is: 'working' } };
+  if (line.isMeta || line.isCompactSummary || LOCAL_COMMAND.test(text)) return undefined;
+  const typed =
+    (line.origin?.kind ?? 'human') === 'human' && !text.startsWith(RESUME_PREFIX) && !/^<[a-z-]+>/.test(text);
+  const isTask = typed && text.length >= (hasTask ? SHORTEST_NEW_TASK : 1);
+  return {
+    signal: { is: 'prompt' },
+    facts: {
+      ...(isTask && { task: label(text) }),
+      ...(line.permissionMode && { permission_mode: line.permissionMode }),
+    },
+    event: { kind: 'prompt', summary: label(text, 500) },
+  };
+}
+
+function fromAssistant(line: LineOf<'assistant'>, at: string): Seen | undefined {
+  const { content, model, usage, stop_reason } = line.message;
+  const text = textOf(content);
+  if (line.isApiErrorMessage) {
+    const signal = classifyFailure({
+      error: line.error,
+      text,
+      at,
+      status: line.apiErrorStatus,
+      quota: line.quotaLimits,
+    });
+    return { signal, event: { kind: 'failure', summary: signal.message, data: { failure: signal.reason } } };
+  }
+  // The CLI's own filler, such as "No response requested.", is no sign that a model works.
+  if (model === '<synthetic>') return undefined;
+
+  const tool = content.find((block) => block.type === 'tool_use');
+  const final = !tool && (stop_reason === 'end_turn' || stop_reason === 'stop_sequence');
+  const context_tokens = Object.values(usage ?? {}).reduce((sum, tokens = 0) => sum + tokens, 0);
+  const seen: Seen = {
+    signal: { is: 'answer', final },
+    facts: { ...(model && { active_model: model }), ...(context_tokens && { context_tokens }) },
+  };
+  if (tool) {
+    const subject = Object.values(tool.input ?? {}).find(Boolean);
+    seen.event = { kind: 'tool_call', summary: label(subject ? `${tool.name}: ${subject}` : `${tool.name}`) };
+  } else if (final && text) seen.event = { kind: 'turn_completed', summary: label(text, 500) };
+  return seen;
+}
+
+function retrying(detail: string): Seen {
+  return { signal: { is: 'retrying', detail }, event: { kind: 'retrying', summary: detail } };
+}
+
+function fromSystem(line: LineOf<'system'>): Seen | undefined {
+  if (line.subtype === 'api_error') {
+    const cause = line.error?.formatted ?? line.error?.status ?? 'no connection';
+    return retrying(
+      label(`Retry ${line.retryAttempt ?? 1}${line.maxRetries ? ` of ${line.maxRetries}` : ''}: ${cause}`),
+    );
+  }
+  if (line.subtype !== 'compact_boundary') return undefined;
+  const facts = { context_tokens: line.compactMetadata?.postTokens ?? null };
+  return { facts, event: { kind: 'compacted', summary: 'The conversation was compacted' } };
+}
+
+const CLOUDS = ['bedrock', 'vertex', 'foundry'];
+
+/** `accountPrefix` keeps apart the sign-ins of different config folders. */
+export function transcriptTranslator(transcript: string, accountPrefix: string, hadTask: boolean): Translator {
+  let hasTask = hadTask;
+  let lastRequest: string | undefined;
+  let lastCwd: string | undefined;
+
+  function fromRequest({ querySource = '', requestDigest, params }: LineOf<'api-request'>): Seen | undefined {
+    // A failure's line names no model, so this is the only record of it when the first turn fails.
+    if (!/^(?:repl_main_thread|sdk)/.test(querySource) || !params?.model) return undefined;
+    // Retries after a 529 leave no error line, only the same request again.
+    const repeated = requestDigest !== undefined && requestDigest === lastRequest;
+    lastRequest = requestDigest;
+    return { facts: { active_model: params.model }, ...(repeated && retrying('Retrying: the request failed')) };
+  }
+
+  function see(line: Line, at: string): Seen | undefined {
+    if (line.type !== 'api-request' && line.type !== 'api-request-route') lastRequest = undefined;
+    switch (line.type) {
+      case 'user':
+        return fromUser(line, hasTask);
+      case 'assistant':
+        return fromAssistant(line, at);
+      case 'system':
+        return fromSystem(line);
+      case 'api-request':
+        return fromRequest(line);
+      case 'api-request-route': {
+        const cloud = CLOUDS.find((name) => name === line.provider);
+        const credential = cloud ? 'cloud' : line.credential;
+        return credential ? { facts: { account: accountPrefix + credential, native: { credential } } } : undefined;
+      }
+      case 'permission-mode':
+        return line.permissionMode ? { facts: { permission_mode: line.permissionMode } } : undefined;
+      // Written as the process exits.
+      case 'cost-state':
+        return { signal: { is: 'exit' } };
+    }
+  }
+
+  return (raw, fallbackTime) => {
+    const line = parseLine(raw);
+    // A subagent's lines, its failures included, are not the session's.
+    if (!line || line.isSidechain) return undefined;
+    const written = Date.parse(line.timestamp ?? '');
+    const at = Number.isNaN(written) ? fallbackTime : iso(written);
+    const seen = see(line, at);
+    if (!seen) return undefined;
+    if (seen.facts?.task) hasTask = true;
+    if (!line.cwd || line.cwd === lastCwd) return { at, ...seen };
+    lastCwd = line.cwd;
+    return { at, ...seen, facts: { ...seen.facts, workdir: startingDirectory(line.cwd, transcript) } };
+  };
+}

@@ -1,0 +1,168 @@
+import { existsSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import type { Observation, Signal } from '../../../shared/sessions/observe.ts';
+import type { Session } from '../../../shared/sessions/session.ts';
+import { iso, MINUTE, SECOND } from '../../../shared/time.ts';
+import { every, oneAtATime } from '../../setup/timers.ts';
+import type { WatchOptions } from '../adapter.ts';
+import { argumentsOf } from '../processes.ts';
+import { type Tailed, tail } from '../tail.ts';
+import { folderWatches, namesIn } from '../watch-folder.ts';
+import { notesOf } from './notes.ts';
+import { restrictionsIn } from './permissions.ts';
+import { isInAnotherNamespace, livePresences, type Presence } from './presence.ts';
+import { transcriptTranslator } from './translate.ts';
+
+/** Older than this, a line that turns up is history, and a session with no process is over. */
+const STALE = 10 * MINUTE;
+
+interface Options extends WatchOptions {
+  folder: string;
+  accountPrefix: string;
+  /** The relay's own questions to the CLI run here, and are not sessions. */
+  probeDirectory: string;
+}
+
+function signalOf({ status, waitingFor }: Presence): Signal {
+  if (status === 'waiting') return { is: 'waiting', detail: waitingFor ?? 'your answer' };
+  return { is: status === 'idle' ? 'idle' : 'working' };
+}
+
+/** Follows the sessions of one config folder: what they did, from transcripts, and what they do, from presence files. */
+export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink, signal, recentSpan, warn }: Options) {
+  const projects = join(folder, 'projects');
+  const presenceFolder = join(folder, 'sessions');
+  const ensureWatch = folderWatches(signal);
+  const readers = new Map<string, () => Promise<void>>();
+  const known = { active_provider: 'anthropic', native: { config_folder: folder } };
+  const own = () => sink.sessions().filter((session) => notesOf(session).config_folder === folder);
+  const isStale = (time: string) => time < iso(Date.now() - STALE);
+  let presences = new Map<string, Presence>();
+  let starting = true;
+
+  function isHistory({ observations, fresh }: Tailed, presence: Presence | undefined): boolean {
+    if (starting && fresh) return true;
+    const happened = observations.findLast(({ signal }) => signal?.is === 'failure')?.at;
+    if (!happened) return false;
+    // A fork starts with a copy of its parent's failure.
+    if (fresh && presence?.startedAt && happened < iso(presence.startedAt)) return true;
+    return (starting || fresh) && isStale(happened);
+  }
+
+  /** The transcript lags behind the presence file, so the latter has the last word. */
+  function lastWord(tailed: Tailed, presence: Presence | undefined): Signal | undefined {
+    if (presence) return presence.status === 'waiting' || tailed.fresh ? signalOf(presence) : undefined;
+    return isStale(tailed.modified_at) || (starting && existsSync(presenceFolder)) ? { is: 'exit' } : undefined;
+  }
+
+  function follow(path: string): () => Promise<void> {
+    const id = basename(path, '.jsonl');
+    const position = sink.session(id) && sink.position(path);
+    const file = tail(path, position, () => transcriptTranslator(path, accountPrefix, Boolean(sink.session(id)?.task)));
+    return oneAtATime(async () => {
+      const tailed = await file.next();
+      if (!tailed) return void readers.delete(path);
+      const presence = presences.get(id);
+      const seen = tailed.observations.filter(({ signal }) => !(presence && signal?.is === 'exit'));
+      const [first] = seen;
+      if (first && (sink.session(id) || seen.some(({ signal }) => signal))) {
+        const opening = { at: first.at, facts: { ...known, native: { ...known.native, transcript: path } } };
+        const observations = [opening, ...seen, { at: tailed.modified_at, signal: lastWord(tailed, presence) }];
+        await sink.report(id, { observations, history: isHistory(tailed, presence) }, { path, offset: tailed.offset });
+      } else if (tailed.fresh) return;
+      file.advance(tailed.offset);
+    });
+  }
+
+  function read(path: string): Promise<void> {
+    const reader = readers.get(path) ?? follow(path);
+    readers.set(path, reader);
+    return reader().catch(warn);
+  }
+
+  async function readSession(session: Session): Promise<void> {
+    const { transcript } = notesOf(session);
+    if (transcript) await read(transcript);
+  }
+
+  function arrival(presence: Presence, session: Session | undefined): Observation['facts'] {
+    const commandLine = isInAnotherNamespace(presence) ? null : argumentsOf(presence.pid);
+    const native = { ...known.native, restrictions: commandLine && restrictionsIn(commandLine) };
+    return { ...known, native, pid: presence.pid, workdir: session?.workdir ?? presence.cwd ?? null };
+  }
+
+  const checkProcesses = oneAtATime(async () => {
+    const before = presences;
+    presences = livePresences(presenceFolder, before);
+    const reports = [...presences].map(([id, presence]) => {
+      const session = sink.session(id);
+      const isNew = session?.pid !== presence.pid;
+      if (presence.cwd === probeDirectory || (!isNew && before.get(id)?.status === presence.status)) return undefined;
+      const facts = isNew ? arrival(presence, session) : {};
+      const observation = { at: iso(Date.now()), facts, signal: signalOf(presence) };
+      return sink.report(id, { observations: [observation], history: starting });
+    });
+    await Promise.all(reports);
+    for (const session of own()) {
+      const seemsOpen = ['running', 'idle', 'waiting', 'retrying'].includes(session.status);
+      if (presences.has(session.id) || (session.pid === null && !(seemsOpen && isStale(session.updated_at)))) continue;
+      await readSession(session);
+      const at = session.pid === null || starting ? session.updated_at : iso(Date.now());
+      await sink.report(session.id, { observations: [{ at, facts: { pid: null }, signal: { is: 'exit' } }] });
+    }
+  });
+
+  function recentTranscripts(project: string): { path: string; modified: number }[] {
+    return namesIn(project)
+      .filter((name) => name.endsWith('.jsonl'))
+      .map((name) => join(project, name))
+      .map((path) => ({ path, modified: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
+      .filter(({ path, modified }) => modified > Date.now() - recentSpan || presences.has(basename(path, '.jsonl')));
+  }
+
+  /** Watches folders that have appeared, and reads what is already in them. */
+  const discover = oneAtATime(async () => {
+    const again = () => void discover().catch(warn);
+    ensureWatch(folder, (name) => (name === 'projects' || name === 'sessions') && again());
+    ensureWatch(projects, again);
+    ensureWatch(presenceFolder, () => checkProcesses().catch(warn));
+    await checkProcesses();
+    const found = namesIn(projects)
+      .map((name) => join(projects, name))
+      .filter((project) => ensureWatch(project, (name) => name.endsWith('.jsonl') && read(join(project, name))))
+      .flatMap(recentTranscripts)
+      .sort((a, b) => b.modified - a.modified)
+      .values();
+    // A few readers share the list, so that their reports share commits.
+    const reader = async () => {
+      for (const { path } of found) if (!signal.aborted) await read(path);
+    };
+    await Promise.all(Array.from({ length: 4 }, reader));
+  });
+
+  every(2 * SECOND, signal, () => (existsSync(projects) ? checkProcesses() : discover()), warn);
+  // Network and virtual file systems send no events.
+  every(
+    30 * SECOND,
+    signal,
+    async () => {
+      await discover();
+      for (const session of own()) if (session.pid !== null) await readSession(session);
+    },
+    warn,
+  );
+
+  return {
+    ready: discover()
+      .catch(warn)
+      .finally(() => {
+        starting = false;
+      }),
+    read,
+    hasProcess: (id: string) => presences.has(id),
+    async refresh(session: Session): Promise<void> {
+      await checkProcesses();
+      await readSession(session);
+    },
+  };
+}

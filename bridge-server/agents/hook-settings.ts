@@ -1,0 +1,106 @@
+import { mkdirSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { applyEdits, type JSONPath, modify, parse as parseJsonc } from 'jsonc-parser';
+import { join, quote } from 'shlex';
+import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
+import { parse } from '../../shared/parse.ts';
+import { readJsonFile } from '../setup/json-file.ts';
+import { type Paths, SOCKET_NAME } from '../setup/paths.ts';
+import { findProgram, selfArgv } from '../setup/self.ts';
+
+/** A shell comment that tells our hooks from the person's. */
+const MARK = '# bridgedeck';
+
+const hookList = z.array(z.looseObject({ command: z.unknown().optional() }));
+const settingsSchema = z.looseObject({
+  hooks: z.record(z.string(), z.array(z.looseObject({ hooks: hookList.default([]) }))).optional(),
+  disableAllHooks: z.unknown().optional(),
+});
+type Settings = z.infer<typeof settingsSchema>;
+
+const isOurs = ({ command }: { command?: unknown }) => typeof command === 'string' && command.endsWith(MARK);
+
+/**
+ * Posts the hook's payload to the relay's socket and prints the answer. It holds no secret, only our relay can
+ * answer it, and with the relay down it fails at once and says nothing. curl starts in a third of Node's time,
+ * but cannot open a Windows pipe.
+ */
+export function hookCommand(paths: Paths, source: string): string {
+  const curl = ['curl', '-q', '-sf', '-m', '2', '--noproxy', '*', '--unix-socket', SOCKET_NAME, '-H', 'Expect:'];
+  const post =
+    process.platform !== 'win32' && findProgram('curl')
+      ? `cd ${quote(paths.home)} && ${join([...curl, '--data-binary', '@-', `http://relay/hooks/${source}`])}`
+      : join([...selfArgv(paths), 'hook', source]);
+  return `{ ${post}; } 2>/dev/null || true ${MARK}`;
+}
+
+function read(path: string): { text: string; settings: Settings } {
+  const { text, value } = readJsonFile(path);
+  return { text, settings: parse(settingsSchema, value, `Correct ${path}. It was left as it is.`) };
+}
+
+/** Edits in place, so that the rest of the file keeps its layout. */
+function edit(text: string, path: JSONPath, value: unknown): string {
+  const indent = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
+  const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
+  return applyEdits(text, modify(text, path, value, { formattingOptions }));
+}
+
+/** The widest thing that holds only our hooks, starting from the first of them. */
+function nextOfOurs({ hooks = {} }: Settings): JSONPath | undefined {
+  for (const [event, groups] of Object.entries(hooks)) {
+    for (const [index, group] of groups.entries()) {
+      const position = group.hooks.findIndex(isOurs);
+      if (position === -1) continue;
+      if (group.hooks.length > 1) return ['hooks', event, index, 'hooks', position];
+      if (groups.length > 1) return ['hooks', event, index];
+      return Object.keys(hooks).length > 1 ? ['hooks', event] : ['hooks'];
+    }
+  }
+  return undefined;
+}
+
+function withoutOurs(text: string): string {
+  const path = nextOfOurs(settingsSchema.parse(parseJsonc(text) ?? {}));
+  return path ? withoutOurs(edit(text, path, undefined)) : text;
+}
+
+function save(path: string, text: string): string {
+  mkdirSync(dirname(path), { recursive: true });
+  // This keeps the file's mode, and follows a link into a dotfiles repository.
+  writeFileAtomic.sync(path, text);
+  return path;
+}
+
+function ourCommands({ hooks }: Settings, event: string): unknown[] {
+  return (hooks?.[event] ?? []).flatMap((group) => group.hooks.filter(isOurs)).map(({ command }) => command);
+}
+
+export function addHooks(path: string, events: string[], command: string): string | null {
+  const { text, settings } = read(path);
+  if (events.every((event) => ourCommands(settings, event).join() === command)) return null;
+  const group = { hooks: [{ type: 'command', command, timeout: 5 }] };
+  const start = withoutOurs(text.trim() ? text : '{}\n');
+  return save(
+    path,
+    events.reduce((edited, event) => edit(edited, ['hooks', event, -1], group), start),
+  );
+}
+
+export function removeHooks(path: string): string | null {
+  const { text } = read(path);
+  const cleaned = withoutOurs(text);
+  return cleaned === text ? null : save(path, cleaned);
+}
+
+/** Whether our hooks are in `path`, and neither it nor any of `overrides` turns hooks off. */
+export function hooksAreOn(path: string, events: string[], overrides: string[] = []): boolean {
+  try {
+    const { settings } = read(path);
+    const all = [settings, ...overrides.map((file) => read(file).settings)];
+    return events.every((event) => ourCommands(settings, event).length) && !all.some((file) => file.disableAllHooks);
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,8 @@
+import type { Adapter, AgentSetup } from './adapter.ts';
+import { claudeCode } from './claude-code/index.ts';
+import { generic } from './generic/index.ts';
+
+/** A new agent is one folder and one entry here. */
+export function createAdapters(setup: AgentSetup): Adapter[] {
+  return [claudeCode(setup), generic()];
+}

@@ -1,0 +1,41 @@
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+
+export function isRunning(pid: number): boolean {
+  try {
+    process.kill(pid, 0);
+    return true;
+  } catch (error) {
+    return error instanceof Error && 'code' in error && error.code === 'EPERM';
+  }
+}
+
+function readProc(pid: number, file: string): string | null {
+  try {
+    return readFileSync(`/proc/${pid}/${file}`, 'utf8');
+  } catch {
+    return null;
+  }
+}
+
+/** On Linux, tells the process that started at `startTicks` from a zombie, and from a later one with its pid. */
+export function isSameProcess(pid: number, startTicks: string | undefined): boolean {
+  const stat = readProc(pid, 'stat');
+  if (stat === null) return isRunning(pid);
+  const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return state !== 'Z' && (startTicks === undefined || fields[18] === startTicks);
+}
+
+/** A process's arguments. `exact` is false where the system joins them with spaces. Null when they are not known. */
+export function argumentsOf(pid: number): { args: string[]; exact: boolean } | null {
+  if (process.platform === 'linux') {
+    const line = readProc(pid, 'cmdline');
+    return line ? { args: line.split('\0').slice(1, -1), exact: true } : null;
+  }
+  try {
+    const line = execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8', stdio: 'pipe' });
+    return { args: line.trim().split(' ').slice(1), exact: false };
+  } catch {
+    return null;
+  }
+}

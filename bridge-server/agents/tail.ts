@@ -1,0 +1,66 @@
+import { stat } from 'node:fs/promises';
+import type { Observation } from '../../shared/sessions/observe.ts';
+import { iso } from '../../shared/time.ts';
+import { readJsonLines, type Span } from './json-lines.ts';
+
+const FIRST_LOOK = 128 * 1024;
+const DEEPEST_LOOK = 64 * 1024 * 1024;
+
+/** Turns a vendor's lines into observations. It sees them in order, and may remember earlier ones. */
+export type Translator = (line: unknown, fallbackTime: string) => Observation | undefined;
+
+export interface Tailed {
+  observations: Observation[];
+  offset: number;
+  /** True when the file was met in mid-life, and only its end was read. */
+  fresh: boolean;
+  modified_at: string;
+}
+
+/** Follows one append-only file by offset. Its past is read only as far back as the latest task. */
+export function tail(path: string, known: number | undefined, newTranslator: () => Translator) {
+  let translate = newTranslator();
+
+  async function read(span: Span, modified_at: string) {
+    const observations: Observation[] = [];
+    const { offset, skipped } = await readJsonLines(path, span, (line) => {
+      const observation = translate(line, observations.at(-1)?.at ?? modified_at);
+      if (observation) observations.push(observation);
+    });
+    if (skipped && (observations.length || !span.midLine)) {
+      const summary = `Skipped ${skipped} unreadable ${skipped === 1 ? 'line' : 'lines'} of the transcript`;
+      observations.push({ at: modified_at, event: { kind: 'lines_skipped', summary, data: { count: skipped } } });
+    }
+    return { observations, offset, modified_at };
+  }
+
+  async function readEnd(end: number, modified_at: string) {
+    for (let depth = FIRST_LOOK; ; depth *= 4) {
+      const start = Math.max(0, end - depth);
+      translate = newTranslator();
+      const found = await read({ start, end, midLine: start > 0 }, modified_at);
+      const hasTask = found.observations.some(({ facts }) => facts?.task);
+      const hasModel = found.observations.some(({ facts }) => facts?.active_model);
+      if (start === 0 || depth >= DEEPEST_LOOK || (hasTask && hasModel)) return found;
+    }
+  }
+
+  let offset = known;
+  return {
+    /** What is new since the last `advance`. Null when the file is gone. */
+    async next(): Promise<Tailed | null> {
+      const info = await stat(path).catch(() => null);
+      if (!info?.isFile()) return null;
+      const modified_at = iso(Math.min(info.mtimeMs, Date.now()));
+      if (offset === undefined || offset > info.size || info.size - offset > DEEPEST_LOOK) {
+        return { ...(await readEnd(info.size, modified_at)), fresh: true };
+      }
+      return { ...(await read({ start: offset, end: info.size }, modified_at)), fresh: false };
+    },
+
+    /** Called once a read is stored, so that a failed write loses nothing. */
+    advance(to: number): void {
+      offset = to;
+    },
+  };
+}
