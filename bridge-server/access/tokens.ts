@@ -1,0 +1,100 @@
+import { hash, randomBytes } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
+import { SCOPES, type Scope } from '../../shared/api.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import type { Call } from '../../shared/state.ts';
+import { after, DAY, iso } from '../../shared/time.ts';
+import type { Caller } from '../http/route.ts';
+import type { Core } from '../store/core.ts';
+import type { Database } from '../store/database.ts';
+
+const CONSOLE_LIFETIME = 7 * DAY;
+
+export interface TokenRecord {
+  /** Null for a console tab's token. */
+  name: string | null;
+  scopes: Scope[];
+  profiles: string[];
+  created_at: string;
+  expires_at: string | null;
+}
+
+export function newSecret(): string {
+  return randomBytes(32).toString('base64url');
+}
+
+export type Tokens = ReturnType<typeof createTokens>;
+
+/** Only hashes are stored. The owner's token is new for each run, and is never stored at all. */
+export function createTokens(db: Database, core: Core) {
+  const ownerToken = newSecret();
+  const ownerHash = hash('sha256', ownerToken);
+  const revocations = new Map<string, AbortController>();
+
+  function revocationOf(tokenHash: string): AbortSignal {
+    const controller = revocations.get(tokenHash) ?? new AbortController();
+    revocations.set(tokenHash, controller);
+    setMaxListeners(0, controller.signal);
+    return controller.signal;
+  }
+
+  function decide(call: Call, kind: string, summary: string): void {
+    core.journal.append({ at: call.now, category: 'decision', kind, actor: call.actor, session_key: null, summary });
+  }
+
+  function insert(record: TokenRecord): string {
+    const token = `bd_${newSecret()}`;
+    db.sql('INSERT INTO tokens VALUES (?, ?, ?)').run(hash('sha256', token), record.name, JSON.stringify(record));
+    return token;
+  }
+
+  async function revoke(actor: string, column: 'name' | 'hash', value: string): Promise<void> {
+    const tokenHash = await core.decide(actor, (call) => {
+      const row = db.sql(`DELETE FROM tokens WHERE ${column} = ? RETURNING hash, name`).get(value);
+      if (!row) throw new Refusal('NOT_FOUND', `No token is named "${value}".`, '"bridgedeck token list" shows them.');
+      if (row.name) decide(call, 'token_revoked', `Revoked the token "${row.name}"`);
+      return { value: String(row.hash), changes: {} };
+    });
+    revocations.get(tokenHash)?.abort();
+    revocations.delete(tokenHash);
+  }
+
+  return {
+    ownerToken,
+
+    authenticate(token: string): Caller | undefined {
+      const id = hash('sha256', token);
+      if (id === ownerHash) {
+        return { kind: 'owner', actor: 'terminal', name: 'owner', scopes: SCOPES, revoked: revocationOf(id) };
+      }
+      const [record] = db.docs<TokenRecord>('SELECT doc FROM tokens WHERE hash = ?', id);
+      if (!record || (record.expires_at && record.expires_at <= iso(Date.now()))) return undefined;
+      const access = { scopes: record.scopes.includes('admin') ? SCOPES : record.scopes, revoked: revocationOf(id) };
+      return record.name === null
+        ? { ...access, kind: 'console', actor: 'console', name: id }
+        : { ...access, kind: 'token', actor: `token:${record.name}`, name: record.name };
+    },
+
+    create: (actor: string, name: string, scopes: Scope[], profiles: string[]) =>
+      core.decide(actor, (call) => {
+        if (db.sql('SELECT 1 FROM tokens WHERE name = ?').get(name)) {
+          throw new Refusal('NAME_TAKEN', `A token is already named "${name}".`, 'Revoke it, or choose another name.');
+        }
+        decide(call, 'token_created', `Created the token "${name}" with ${scopes.join(', ')}`);
+        return { value: insert({ name, scopes, profiles, created_at: call.now, expires_at: null }), changes: {} };
+      }),
+
+    /** Only inside a transaction. A browser agent can reach this token, so it cannot approve or start anything. */
+    createForConsole(call: Call): string {
+      db.sql(`DELETE FROM tokens WHERE doc ->> 'expires_at' < ?`).run(call.now);
+      const expires_at = after(call.now, CONSOLE_LIFETIME);
+      return insert({ name: null, scopes: ['read', 'control'], profiles: [], created_at: call.now, expires_at });
+    },
+
+    list: () => db.docs<TokenRecord>('SELECT doc FROM tokens WHERE name IS NOT NULL ORDER BY name'),
+    revoke: (actor: string, name: string) => revoke(actor, 'name', name),
+    /** A pasted token outlives the tab that used it. */
+    signOut: async (caller: Caller) =>
+      caller.kind === 'console' ? revoke(caller.actor, 'hash', caller.name) : undefined,
+  };
+}

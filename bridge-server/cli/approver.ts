@@ -1,0 +1,88 @@
+import { EventEmitter, once } from 'node:events';
+import { createParser } from 'eventsource-parser';
+import type { ActionView } from '../../shared/api.ts';
+import type { Intent } from '../../shared/approvals/action.ts';
+import type { JournalEvent } from '../../shared/events.ts';
+import { visible } from '../../shared/text.ts';
+import { SECOND } from '../../shared/time.ts';
+import { oneAtATime } from '../setup/timers.ts';
+import type { Client } from './client.ts';
+import { dim, warn } from './output.ts';
+import { isYes, openPrompt, say, sendApproval, showAction } from './prompt.ts';
+
+const NEWS = new Set(['blocked', 'no_route', 'verified', 'failed']);
+
+/** An edit, or a press of Approve in the console, makes it a new question. */
+const questionKey = ({ id, digest, requested }: ActionView) => `${id} ${digest} ${requested}`;
+
+function questionFor({ kind, requested }: ActionView): [string, Intent] {
+  return kind === 'handoff' && requested !== 'approve'
+    ? [`Approve and resume? ${dim('(a: only approve, r: reject)')} [y/N] `, 'approve_and_run']
+    : [`Approve? ${dim('(r: reject)')} [y/N] `, 'approve'];
+}
+
+/** Puts pending actions to the person, one at a time, until the relay or the terminal goes away. */
+export async function runApprover(client: Client): Promise<void> {
+  const prompt = openPrompt();
+  const gone = new AbortController();
+  const stop = AbortSignal.any([gone.signal, prompt.closed]);
+  const changes = new EventEmitter();
+  const passedOver = new Set<string>();
+  let pending: ActionView[] = [];
+  let showing: { action: ActionView; withdraw: AbortController } | undefined;
+
+  function next(): ActionView | undefined {
+    const waiting = pending.filter((action) => !passedOver.has(questionKey(action)));
+    return waiting.find((action) => action.requested) ?? waiting.find((action) => action.announce);
+  }
+
+  const refresh = oneAtATime(async () => {
+    ({ actions: pending } = await client.get<{ actions: ActionView[] }>('actions'));
+    if (showing) {
+      const key = questionKey(showing.action);
+      const overtaken = !showing.action.requested && next()?.requested;
+      if (overtaken || !pending.some((action) => questionKey(action) === key)) showing.withdraw.abort();
+    }
+    changes.emit('change');
+  });
+
+  async function put(action: ActionView): Promise<void> {
+    const [question, intent] = questionFor(action);
+    showing = { action, withdraw: new AbortController() };
+    showAction(action);
+    const reply = await prompt.ask(question, AbortSignal.any([showing.withdraw.signal, stop]));
+    showing = undefined;
+    if (reply === null) {
+      if (!stop.aborted) say(dim('Withdrawn: it changed, or was answered elsewhere.'));
+      return prompt.settle(SECOND);
+    }
+    passedOver.add(questionKey(action));
+    if (isYes(reply) || reply === 'a') {
+      say(visible((await sendApproval(client, action, reply === 'a' ? 'approve' : intent)).message));
+    } else if (reply === 'r') {
+      await client.post(`actions/${action.id}/reject`);
+      say(`Rejected ${action.id}.`);
+    } else say(dim(`Left open as ${action.id}.`));
+  }
+
+  const parser = createParser({
+    onEvent({ data }) {
+      const { category, kind, summary, session_key, data: details }: JournalEvent = JSON.parse(data);
+      const isNews = category !== 'agent' && NEWS.has(kind) && !details?.history;
+      if (isNews && !showing) say(`${dim(visible(`${session_key}`).replace(/\s/g, ' '))} ${visible(summary)}`);
+      if (category === 'decision') refresh().catch(() => gone.abort());
+    },
+  });
+  const stream = await client.open('GET', '/relay/api/approver', undefined, stop);
+  stream.setEncoding('utf8').on('data', parser.feed);
+  stream.on('error', () => {}).on('close', () => gone.abort());
+  await refresh();
+
+  while (!stop.aborted) {
+    if (!next()) await once(changes, 'change', { signal: stop }).catch(() => {});
+    await prompt.settle(50);
+    const action = next();
+    if (action && !stop.aborted) await put(action).catch(warn);
+  }
+  prompt.close();
+}

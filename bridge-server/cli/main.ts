@@ -1,0 +1,107 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { SCOPES } from '../../shared/api.ts';
+import { failure, Refusal } from '../../shared/refusal.ts';
+import { statePaths } from '../setup/paths.ts';
+import { VERSION } from '../setup/self.ts';
+import { type Common, printJson, warn } from './output.ts';
+
+// Each command is loaded when it runs, so that none pays for the others' start-up.
+const program = new Command('bridgedeck')
+  .description('Watches your coding agents, and continues a blocked one on another model once you approve.')
+  .version(VERSION)
+  .configureHelp({ showGlobalOptions: false })
+  .configureOutput({ outputError: (text) => warn(`${text.replace(/^error: /, '').trim()} (see --help)`) })
+  .option('--home <dir>', 'the state directory (default: $BRIDGEDECK_HOME, else the usual place)')
+  .option('--json', 'print JSON');
+
+function common(): Common {
+  const { home, json = false } = program.opts<{ home?: string; json?: boolean }>();
+  return { paths: statePaths(home), json };
+}
+
+function list(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').flatMap((item) => item.trim() || [])];
+}
+
+function port(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError('Expected a number from 0 to 65535.');
+}
+
+program
+  .addOption(new Option('--source <name>', 'watch only this source').choices(['claude-code', 'generic']))
+  .option('--workdir <path>', 'make the session in this directory the default one')
+  .option('--task <text>', "a label for that directory's sessions")
+  .option('--model <id>', 'the model of a session that has not named one')
+  .option('--provider <name>', 'the provider of a session that has not named one')
+  .option('--models <ids>', 'more models to offer as routes, separated by commas', list)
+  .option(
+    '--notify <url>',
+    'a webhook: ntfy, Slack, Discord or plain JSON (repeatable)',
+    (url, urls: string[] = []) => [...urls, url],
+  )
+  .option('--no-desktop-notify', 'show no desktop notifications')
+  .option('--open', 'open the console in a browser')
+  .option('--dry-run', 'show the resume command, and never open a terminal')
+  .option('--port <number>', 'the loopback port (default: 4783, or a free one)', port)
+  .allowExcessArguments()
+  .action(async ({ home: _home, json: _json, ...flags }) => {
+    if (program.args[0]) program.error(`unknown command '${program.args[0]}'`);
+    await (await import('./serve.ts')).serve(common(), flags);
+  });
+
+const command = (usage: string, description: string, parent = program) =>
+  parent.command(usage).description(description).allowExcessArguments(false);
+
+command('open', 'open a signed-in console')
+  .option('--print', 'only print the link')
+  .action(async (flags) => (await import('./open.ts')).openConsole(common(), flags));
+command('status', 'list sessions, those that need attention first').action(async () =>
+  (await import('./status.ts')).status(common()),
+);
+command('connect <agent>', "add hooks to an agent's settings").action(async (agent) =>
+  (await import('./connect.ts')).connect(common(), agent),
+);
+command('disconnect <agent>', 'remove them').action(async (agent) =>
+  (await import('./connect.ts')).disconnect(common(), agent),
+);
+command('tool <name> [json]', 'call a tool and print its result').action(async (name, input = '{}') =>
+  (await import('./tool.ts')).tool(common(), name, input),
+);
+command('approve [id]', 'show an action, then ask whether to approve it').action(async (id) =>
+  (await import('./decide.ts')).approve(common(), id),
+);
+command('reject [id]', 'reject an action, or take back a session that was handed off').action(async (id) =>
+  (await import('./decide.ts')).reject(common(), id),
+);
+command('resume [id]', 'resume a handoff in this terminal')
+  .option('--dry-run', 'only print the command')
+  .action(async (id, _, self) => (await import('./resume.ts')).resume(common(), id, self.optsWithGlobals()));
+
+const token = command('token', 'manage API tokens');
+command('create <name>', 'print a new token', token)
+  .requiredOption('--scope <scopes>', SCOPES.join(','), list)
+  .option('--profile <names>', 'the job profiles that it may use', list)
+  .action(async (name, flags) => (await import('./token.ts')).createToken(common(), name, flags));
+command('list', 'list tokens', token).action(async () => (await import('./token.ts')).listTokens(common()));
+command('revoke <name>', 'revoke a token', token).action(async (name) =>
+  (await import('./token.ts')).revokeToken(common(), name),
+);
+
+const audit = command('audit', 'the log of decisions');
+command('verify', 'check its hash chain', audit).action(async () => (await import('./audit.ts')).verify(common()));
+command('export', 'print it as JSON lines', audit).action(async () =>
+  (await import('./audit.ts')).exportAudit(common()),
+);
+
+command('doctor', 'check the set-up').action(async () => (await import('./doctor.ts')).doctor(common()));
+program
+  .command('hook <source>', { hidden: true })
+  .action(async (source) => (await import('./hook.ts')).hook(common(), source));
+
+program.parseAsync().catch((error) => {
+  if (common().json && error instanceof Refusal) printJson(failure(error));
+  warn(error);
+  // A relay that failed half-way through its start may have left a listener open.
+  process.stdout.write('', () => process.exit(1));
+});

@@ -1,0 +1,70 @@
+import { createInterface } from 'node:readline/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ActionView } from '../../shared/api.ts';
+import type { Intent } from '../../shared/approvals/action.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import { visible } from '../../shared/text.ts';
+import type { Client } from './client.ts';
+import { bold, dim } from './output.ts';
+
+/** Prompts go to stderr, which leaves stdout to `--json`. */
+export const say = (text: string) => void process.stderr.write(`${text}\n`);
+
+/** Every line of a value is indented behind a bar, so that no text can pass for a field or for the question. */
+export function showAction({ id, title, fields, proposer, revision, tier }: ActionView): void {
+  const width = Math.max(...fields.map(({ label }) => label.length));
+  const room = Math.max(20, (process.stderr.columns || 100) - width - 6);
+  const wrap = new RegExp(`.{1,${room}}(?: |$)|.{1,${room}}|^$`, 'gmu');
+  say(`\n${bold(visible(title))} ${dim(`${id} · revision ${revision} · tier ${tier} · from ${visible(proposer)}`)}`);
+  for (const { label, value } of fields) {
+    const lines = visible(value).replaceAll('\t', ' ').match(wrap) ?? [];
+    for (const [index, line] of lines.entries()) say(`  ${dim(`${(index ? '' : label).padEnd(width)} │`)} ${line}`);
+  }
+}
+
+export function requireTerminal(): void {
+  if (process.stdin.isTTY) return;
+  throw new Refusal('NO_TERMINAL', 'Approving needs a person at a terminal (a TTY).', 'Run it in one, without a pipe.');
+}
+
+/** Reads lines from the terminal. What is typed while no question is up is thrown away. */
+export function openPrompt() {
+  const lines = createInterface({ input: process.stdin, output: process.stderr, prompt: '' });
+  const closed = new AbortController();
+  lines.on('close', () => closed.abort());
+  // In raw mode, Ctrl+C is only a key.
+  lines.on('SIGINT', () => {
+    lines.close();
+    process.kill(process.pid, 'SIGINT');
+  });
+
+  return {
+    close: () => lines.close(),
+    closed: closed.signal,
+
+    /** Waits, and then forgets a half-typed line, so that an answer meant for one question cannot land on the next. */
+    async settle(pause: number): Promise<void> {
+      await sleep(pause);
+      if (!closed.signal.aborted) lines.write(null, { ctrl: true, name: 'u' });
+    },
+
+    /** Null when the question was withdrawn, or the terminal closed. */
+    async ask(question: string, withdrawn?: AbortSignal): Promise<string | null> {
+      const signal = withdrawn ? AbortSignal.any([withdrawn, closed.signal]) : closed.signal;
+      try {
+        return (await lines.question(question, { signal })).trim().toLowerCase();
+      } catch {
+        return null;
+      } finally {
+        lines.setPrompt('');
+      }
+    },
+  };
+}
+
+export const isYes = (reply: string | null) => reply === 'y' || reply === 'yes';
+
+/** The proof names what was shown, so the relay refuses it if the action has changed since. */
+export function sendApproval(client: Client, { id, revision, digest }: ActionView, intent: Intent) {
+  return client.post<{ message: string }>(`actions/${id}/approve`, { revision, digest, intent });
+}

@@ -1,0 +1,118 @@
+import { realpathSync, statSync } from 'node:fs';
+import type { SourceStatus } from '../../shared/api.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import { label } from '../../shared/text.ts';
+import { type Relay, startRelay } from '../relay.ts';
+import { VERSION } from '../setup/self.ts';
+import { bold, type Common, dim, print, warn } from './output.ts';
+
+export interface ServeFlags {
+  source?: string;
+  workdir?: string;
+  task?: string;
+  model?: string;
+  provider?: string;
+  models?: string[];
+  notify?: string[];
+  desktopNotify: boolean;
+  open?: boolean;
+  dryRun?: boolean;
+  port?: number;
+}
+
+function existingDirectory(path: string): string {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(path);
+  throw new Refusal('INVALID_INPUT', `--workdir ${path} is not a directory.`, "Name the session's directory.");
+}
+
+function describeSource({
+  name,
+  program,
+  looked_in,
+  install_command,
+  connected,
+  connect_command,
+}: SourceStatus): string[] {
+  if (!install_command) return [];
+  const watching = `Watching ${name} in ${looked_in.join(', ')}`;
+  if (!program) return [watching, `${name} is not on PATH. To install it:`, `  ${install_command}`];
+  return connected
+    ? [watching]
+    : [watching, 'To add its hooks, which let a handoff fence the old session:', `  ${connect_command}`];
+}
+
+function greet({ url, command, sources }: Relay, link: string): void {
+  const lines = [
+    `${bold(`Bridgedeck ${VERSION}`)} is running on ${url}`,
+    '',
+    `Console ${dim('(signs in once, within 10 minutes)')}:`,
+    `  ${link}`,
+    '',
+    ...sources().flatMap(describeSource),
+    '',
+    'From another terminal:',
+    `  ${command} status`,
+    `  ${command} open`,
+    '',
+    process.stdin.isTTY
+      ? 'Approvals are asked for here. Ctrl+C stops the relay.'
+      : 'No terminal is attached. Approve with:',
+    ...(process.stdin.isTTY ? [] : [`  ${command} approve`]),
+  ];
+  print(lines.join('\n'));
+}
+
+async function takeApprovals({ paths }: Common): Promise<void> {
+  const [{ runApprover }, { connectToRelay }] = await Promise.all([import('./approver.ts'), import('./client.ts')]);
+  await runApprover(connectToRelay(paths));
+}
+
+async function attach(common: Common, { open, desktopNotify, ...forNewRelay }: ServeFlags): Promise<void> {
+  if (!desktopNotify || Object.keys(forNewRelay).length) {
+    const message = `A relay is already running on ${common.paths.home}, so these flags would have no effect.`;
+    throw new Refusal('ALREADY_RUNNING', message, 'Stop it first, or run "bridgedeck" without flags to attach to it.');
+  }
+  if (!common.json) print('A relay is already running. Its console:');
+  await (await import('./open.ts')).openConsole(common, { print: !open });
+  if (!process.stdin.isTTY) return;
+  print('Approvals are asked for here too. Ctrl+C leaves the relay running.');
+  await takeApprovals(common);
+}
+
+export async function serve(common: Common, flags: ServeFlags): Promise<void> {
+  const { source, model, provider, port, desktopNotify, models = [], notify = [], dryRun = false } = flags;
+  const workdir = flags.workdir && existingDirectory(flags.workdir);
+  const given = {
+    model,
+    provider,
+    workdir,
+    task: flags.task && label(flags.task),
+    directory: workdir ?? process.cwd(),
+  };
+  const relay = await startRelay({
+    paths: common.paths,
+    given,
+    source,
+    models,
+    notify,
+    desktopNotify,
+    dryRun,
+    port,
+    warn,
+  });
+  if (!relay) return attach(common, flags);
+
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
+    process.on(signal, () => {
+      relay.stop();
+      process.exit();
+    });
+  }
+  // A closed terminal or pipe is no reason to stop watching.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  const link = relay.link();
+  if (common.json) print(JSON.stringify({ url: relay.url, link }));
+  else greet(relay, link);
+  if (flags.open) await (await import('./open.ts')).openInBrowser(relay.link()).catch(warn);
+  if (process.stdin.isTTY) await takeApprovals(common).catch(warn);
+}

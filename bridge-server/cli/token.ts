@@ -1,0 +1,24 @@
+import type { TokenRecord } from '../access/tokens.ts';
+import { connectToRelay } from './client.ts';
+import { answer, type Common, table } from './output.ts';
+
+export async function createToken(common: Common, name: string, flags: { scope: string[]; profile?: string[] }) {
+  const request = { name, scopes: flags.scope, profiles: flags.profile };
+  const created = await connectToRelay(common.paths).post<{ token: string }>('tokens', request);
+  answer(common, created, created.token);
+}
+
+export async function listTokens(common: Common): Promise<void> {
+  const { tokens } = await connectToRelay(common.paths).get<{ tokens: TokenRecord[] }>('tokens');
+  const rows = tokens.map(({ name, scopes, profiles, created_at }) => [
+    `${name}`,
+    `${scopes}`,
+    `${profiles}`,
+    created_at,
+  ]);
+  answer(common, { tokens }, rows.length ? table([['NAME', 'SCOPES', 'PROFILES', 'CREATED'], ...rows]) : 'No tokens.');
+}
+
+export async function revokeToken(common: Common, name: string): Promise<void> {
+  answer(common, await connectToRelay(common.paths).post('tokens/revoke', { name }), `Revoked "${name}".`);
+}

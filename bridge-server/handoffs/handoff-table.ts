@@ -1,0 +1,27 @@
+import { forkKey, type Handoff } from '../../shared/handoffs/handoff.ts';
+import type { Database } from '../store/database.ts';
+
+export type HandoffTable = ReturnType<typeof handoffTable>;
+
+export function handoffTable(db: Database) {
+  const select = (where: string, ...values: string[]) =>
+    db.docs<Handoff>(`SELECT doc FROM handoffs WHERE ${where}`, ...values);
+  return {
+    get: (id: string) => select('id = ?', id)[0],
+    latest: (sessionKey: string) => select('session_key = ? ORDER BY rowid DESC LIMIT 1', sessionKey)[0],
+    /** The handoff for which this session is the fork. */
+    parentOf: (sessionKey: string) => select('fork_key = ?', sessionKey)[0],
+    /** Executed, and not ended yet. */
+    inFlight: () => select(`stage IN ('executed', 'launched') ORDER BY rowid`),
+    put(handoff: Handoff): void {
+      const update = 'fork_key = excluded.fork_key, stage = excluded.stage, doc = excluded.doc';
+      db.sql(`INSERT INTO handoffs VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET ${update}`).run(
+        handoff.id,
+        handoff.session_key,
+        forkKey(handoff),
+        handoff.stage,
+        JSON.stringify(handoff),
+      );
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { once } from 'node:events';
+import type { ServerResponse } from 'node:http';
+import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import * as z from 'zod';
+import { parse } from '../../shared/parse.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import type { Journal } from '../store/journal.ts';
+import type { Incoming } from './route.ts';
+
+const HEARTBEAT_SECONDS = 15;
+const EVENTS_PER_WRITE = 200;
+
+const cursorSchema = z.object({ 'Last-Event-ID': z.coerce.number().int().nonnegative().optional() });
+
+/** Reads from the table at the client's own pace, so a client that stops reading costs no memory. */
+async function pump(journal: Journal, from: number, response: ServerResponse, signal: AbortSignal): Promise<void> {
+  let cursor = from;
+  while (!signal.aborted && cursor >= journal.events.prunedThrough()) {
+    const events = journal.events.after(cursor, EVENTS_PER_WRITE);
+    cursor = events.at(-1)?.id ?? cursor;
+    const frames = events.map((event) => `id: ${event.id}\ndata: ${JSON.stringify(event)}\n\n`);
+    if (!response.write(frames.join('') || ': alive\n\n')) await once(response, 'drain', { signal });
+    await journal.waitWhile(() => journal.events.lastId() === cursor, HEARTBEAT_SECONDS, signal);
+  }
+}
+
+export function streamEvents(journal: Journal, { context, signal }: Incoming): Response {
+  const header = { 'Last-Event-ID': context.req.header('last-event-id') };
+  const last = journal.events.lastId();
+  const cursor = parse(cursorSchema, header, "Send an event's id.")['Last-Event-ID'] ?? last;
+  if (cursor < journal.events.prunedThrough() || cursor > last) {
+    const message = `The stream cannot continue from event ${cursor}.`;
+    throw new Refusal('event_cursor_expired', message, 'Reload the state, then connect again.');
+  }
+  const response = context.env.outgoing;
+  response.writeHead(200, { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-store' }).flushHeaders();
+  const end = () => response.end();
+  pump(journal, cursor, response, signal()).then(end, end);
+  return RESPONSE_ALREADY_SENT;
+}

@@ -1,0 +1,60 @@
+import type { Case } from '../shared/handoffs/handoff.ts';
+import type { Changes, State } from '../shared/state.ts';
+import { HOUR } from '../shared/time.ts';
+import type { Adapter } from './agents/adapter.ts';
+import { actionTable } from './approvals/action-table.ts';
+import { handoffTable } from './handoffs/handoff-table.ts';
+import { offersFor } from './sessions/offers.ts';
+import { sessionTable } from './sessions/session-table.ts';
+import type { Config } from './setup/config.ts';
+import { shellLine } from './setup/shell.ts';
+import { createCore } from './store/core.ts';
+import type { Database } from './store/database.ts';
+import { openJournal } from './store/journal.ts';
+
+/** Backs the rules' `State` with the features' tables and the agents' adapters. */
+export function relayState(db: Database, adapters: Adapter[], config: Config, extraModels: string[]) {
+  const journal = openJournal(db);
+  const sessions = sessionTable(db, journal, config.recent_hours * HOUR);
+  const actions = actionTable(db);
+  const handoffs = handoffTable(db);
+
+  function adapterOf(source: string): Adapter {
+    const adapter = adapters.find((adapter) => adapter.source === source);
+    if (!adapter) throw new Error(`No adapter reads ${source} sessions`);
+    return adapter;
+  }
+
+  const startOf = ({ session, handoff }: Pick<Case, 'session' | 'handoff'>) =>
+    adapterOf(handoff.target_source).start?.(session, handoff);
+
+  const state: State = {
+    // What an earlier run saw of a source that this one does not watch would be out of date.
+    sessions: () => sessions.listed().filter((session) => adapters.some(({ source }) => source === session.source)),
+    session: (key) => {
+      const session = sessions.get(key);
+      return adapters.some(({ source }) => source === session?.source) ? session : undefined;
+    },
+    cooldowns: sessions.cooldowns,
+    action: actions.get,
+    handoff: handoffs.get,
+    latestHandoff: handoffs.latest,
+    events: journal.events.find,
+    countEvents: journal.events.count,
+    offers: (session) => offersFor(adapterOf(session.source), session, config, extraModels),
+    continuation: (session, target) => adapterOf(target.source).continuation(session, target),
+    resumeCommand(session, handoff) {
+      const start = startOf({ session, handoff });
+      return start ? { shell: shellLine(start.argv, start.cwd), notice: start.notice } : null;
+    },
+  };
+
+  function write(changes: Changes): void {
+    for (const session of changes.sessions ?? []) sessions.put(session);
+    if (changes.cooldowns) sessions.putCooldowns(changes.cooldowns);
+    for (const action of changes.actions ?? []) actions.put(action);
+    for (const handoff of changes.handoffs ?? []) handoffs.put(handoff);
+  }
+
+  return { core: createCore(journal, state, write), sessions, actions, handoffs, startOf };
+}

@@ -1,0 +1,147 @@
+import { chmodSync, rmSync } from 'node:fs';
+import writeFileAtomic from 'write-file-atomic';
+import type { JournalEvent } from '../shared/events.ts';
+import { DAY, HOUR, iso, MINUTE, SECOND } from '../shared/time.ts';
+import { accessRoutes } from './access/routes.ts';
+import { createSignIn } from './access/sign-in.ts';
+import { createTokens } from './access/tokens.ts';
+import { GENERIC } from './agents/generic/index.ts';
+import { createAdapters } from './agents/index.ts';
+import { createGateway } from './approvals/gateway.ts';
+import { approvalRoutes } from './approvals/routes.ts';
+import { drafter } from './handoffs/drafts.ts';
+import { fenceMessage, handoffExecutor } from './handoffs/executor.ts';
+import { endStranded, followSessions } from './handoffs/follower.ts';
+import { createLauncher } from './handoffs/launcher.ts';
+import { handoffRoutes } from './handoffs/routes.ts';
+import { serveRoutes } from './http/app.ts';
+import { consoleRoutes } from './http/console-files.ts';
+import { siteAt } from './http/guard.ts';
+import { listenOnLoopback, listenOnSocket } from './http/listen.ts';
+import { ingestRoutes } from './ingest/routes.ts';
+import { openChannels } from './notify/channels.ts';
+import { createNotifier } from './notify/notifier.ts';
+import { relayState } from './relay-state.ts';
+import { sessionRoutes } from './sessions/routes.ts';
+import { type Given, recorder, sinkFor } from './sessions/sink.ts';
+import { watchSources } from './sessions/sources.ts';
+import { loadConfig } from './setup/config.ts';
+import { enterHome, type Paths } from './setup/paths.ts';
+import { selfCommand } from './setup/self.ts';
+import { every } from './setup/timers.ts';
+import { mirrorDecisions } from './store/audit-log.ts';
+import { openDatabase } from './store/database.ts';
+import { tryLock } from './store/lock.ts';
+import { toolRoutes } from './tools/routes.ts';
+import { viewRoutes } from './views/routes.ts';
+
+const ROUTINE_EVENTS_KEPT = 1_000_000;
+
+export interface RelayOptions {
+  paths: Paths;
+  given: Given;
+  source?: string;
+  models: string[];
+  notify: string[];
+  desktopNotify: boolean;
+  dryRun: boolean;
+  port?: number;
+  warn(error: unknown): void;
+}
+
+export type Relay = NonNullable<Awaited<ReturnType<typeof startRelay>>>;
+
+/** The composition root. Null when another relay already has this state directory. */
+export async function startRelay(options: RelayOptions) {
+  const { paths, given, warn } = options;
+  const config = loadConfig(paths);
+  const command = selfCommand(paths);
+  const channels = await openChannels([...config.notify, ...options.notify], options.desktopNotify);
+  const adapters = createAdapters({ paths, command }).filter(
+    ({ source }) => !options.source || source === options.source || source === GENERIC,
+  );
+
+  const socketAddress = enterHome(paths);
+  chmodSync(paths.home, 0o700);
+  const lock = tryLock(paths.lock);
+  if (!lock) return null;
+  const db = openDatabase(paths.database);
+  const { core, sessions, actions, handoffs, startOf } = relayState(db, adapters, config, options.models);
+  const { journal, state } = core;
+  const { server, port } = await listenOnLoopback(options.port);
+  const url = `http://localhost:${port}`;
+  const stopping = new AbortController();
+  const { signal } = stopping;
+
+  const record = recorder(core, given);
+  const watching = { signal, warn, recentSpan: config.recent_hours * HOUR };
+  const sources = watchSources(adapters, (source) => sinkFor(source, core, db, sessions, record), watching);
+  const launcher = createLauncher(core, sources, { ...options, command, terminal: config.terminal, startOf });
+  const gateway = createGateway(core, actions, { handoff: handoffExecutor(state, launcher) });
+  const tokens = createTokens(db, core);
+  const signIn = createSignIn(core, tokens, url, command);
+  const notifier = createNotifier({ state, channels, url, signal, warn });
+  const draft = drafter(core, sources);
+  const mirror = mirrorDecisions(journal.events, config.audit_log, warn);
+  followSessions(core, handoffs);
+
+  async function onConclusion({ kind, session_key, data }: JournalEvent): Promise<void> {
+    const session = state.session(session_key ?? '');
+    const history = data?.history === true;
+    if (session && kind === 'blocked') {
+      // The notification tells of the proposal, but must not depend on it.
+      await draft(session.key, history).catch(warn);
+      if (!history) notifier.blocked(session);
+    } else if (session && kind === 'needs_input' && !history) await notifier.waiting(session);
+  }
+
+  mirror();
+  journal.subscribe((events) => {
+    if (events.some(({ category }) => category === 'decision')) mirror();
+    for (const event of events) if (event.category === 'relay') onConclusion(event).catch(warn);
+  }, signal);
+
+  async function prune(): Promise<void> {
+    const cutoff = iso(Date.now() - config.retention_days * DAY);
+    await journal.transact(() => sessions.prune(cutoff));
+    while (!signal.aborted && (await journal.transact(() => journal.events.prune(cutoff, ROUTINE_EVENTS_KEPT))));
+  }
+
+  every(2 * SECOND, signal, () => Promise.all([gateway.expire(), endStranded(core, handoffs, sources)]), warn);
+  every(10 * MINUTE, signal, prune, warn);
+  sources.ready.then(prune).catch(warn);
+
+  const routes = [
+    ...ingestRoutes(core, record),
+    ...sessionRoutes(core, sources, (session) => fenceMessage(state, session, command)),
+    ...viewRoutes({ core, sources, gateway, command, workdir: given.workdir }),
+    ...toolRoutes(core, sources, given.workdir),
+    ...handoffRoutes({ core, sources, launcher, actions, handoffs }),
+    ...approvalRoutes(gateway, journal),
+    ...accessRoutes(tokens, signIn),
+    ...consoleRoutes(url),
+  ];
+  const { authenticate } = tokens;
+  server.on('request', serveRoutes(routes, { site: siteAt(port, config.allowed_hosts), authenticate }, warn));
+  const socket = await listenOnSocket(socketAddress);
+  socket.on('request', serveRoutes(routes, { site: null, authenticate }, warn));
+  writeFileAtomic.sync(paths.address, JSON.stringify({ url, pid: process.pid, token: tokens.ownerToken }), {
+    mode: 0o600,
+    fsync: false,
+  });
+
+  return {
+    url,
+    command,
+    link: signIn.link,
+    sources: sources.statuses,
+    stop(): void {
+      journal.flush();
+      stopping.abort();
+      for (const listener of [server, socket]) listener.close().closeAllConnections();
+      rmSync(paths.address, { force: true });
+      db.close();
+      lock.release();
+    },
+  };
+}

@@ -1,0 +1,64 @@
+import type { Cooldown } from '../../shared/sessions/cooldown.ts';
+import type { Session } from '../../shared/sessions/session.ts';
+import { iso } from '../../shared/time.ts';
+import type { Database } from '../store/database.ts';
+import type { Journal } from '../store/journal.ts';
+
+export type SessionTable = ReturnType<typeof sessionTable>;
+
+function isListed(session: Session, recentSince: string): boolean {
+  const neverWorked = session.task === null && session.active_model === null;
+  if (session.dismissed || (session.status === 'ended' && (session.rehearsal || neverWorked))) return false;
+  return session.pid !== null || session.updated_at > recentSince || (session.block?.resets_at ?? '') > recentSince;
+}
+
+/** Sessions are read on every event, so they live in memory, and each is written once per commit. */
+export function sessionTable(db: Database, journal: Journal, recentSpan: number) {
+  const sessions = new Map(db.docs<Session>('SELECT doc FROM sessions').map((session) => [session.key, session]));
+  let cooldowns = db.note<Cooldown[]>('cooldowns') ?? [];
+  const changed = new Set<string>();
+
+  journal.onBeforeCommit(() => {
+    for (const key of changed) {
+      const session = sessions.get(key);
+      if (session) db.sql('REPLACE INTO sessions VALUES (?, ?)').run(key, JSON.stringify(session));
+      else db.sql('DELETE FROM sessions WHERE key = ?').run(key);
+    }
+    changed.clear();
+  });
+
+  function set(key: string, session: Session | undefined): void {
+    const assign = (value: Session | undefined) => (value ? sessions.set(key, value) : sessions.delete(key));
+    const before = sessions.get(key);
+    journal.onRollback(() => assign(before));
+    assign(session);
+    changed.add(key);
+  }
+
+  return {
+    get: (key: string) => sessions.get(key),
+    all: () => [...sessions.values()],
+    put: (session: Session) => set(session.key, session),
+    cooldowns: () => cooldowns,
+
+    listed(): Session[] {
+      const recentSince = iso(Date.now() - recentSpan);
+      return [...sessions.values()].filter((session) => isListed(session, recentSince));
+    },
+
+    putCooldowns(next: Cooldown[]): void {
+      const before = cooldowns;
+      journal.onRollback(() => {
+        cooldowns = before;
+      });
+      cooldowns = next;
+      db.setNote('cooldowns', next);
+    },
+
+    prune(olderThan: string): void {
+      for (const session of sessions.values()) {
+        if (session.pid === null && session.updated_at < olderThan) set(session.key, undefined);
+      }
+    },
+  };
+}

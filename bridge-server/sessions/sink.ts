@@ -1,0 +1,54 @@
+import { observe, type Report } from '../../shared/sessions/observe.ts';
+import { type Identity, newSession, type Session, sessionKey } from '../../shared/sessions/session.ts';
+import type { Changes } from '../../shared/state.ts';
+import type { Sink } from '../agents/adapter.ts';
+import type { Core } from '../store/core.ts';
+import type { Database } from '../store/database.ts';
+import type { SessionTable } from './session-table.ts';
+
+/** What the person said in flags. It stands until a session says otherwise. */
+export interface Given {
+  model?: string;
+  provider?: string;
+  /** Labels the sessions in `directory` for good, and those that report in until they name a task. */
+  task?: string;
+  workdir?: string;
+  /** `workdir`, or else where the relay was started. */
+  directory: string;
+}
+
+export type Recorder = (identity: Identity, report: Report, now: string) => Changes;
+
+export function recorder({ state }: Core, given: Given): Recorder {
+  function begin(identity: Identity, at: string): Session {
+    const { model = null, provider = null, task = null, workdir = null } = given;
+    const session = { ...newSession(identity, at), active_model: model, active_provider: provider };
+    return identity.realm === 'local' ? session : { ...session, task, workdir };
+  }
+
+  return (identity, report, now) => {
+    const before = state.session(sessionKey(identity)) ?? begin(identity, report.observations[0]?.at ?? now);
+    const changes = observe(before, state.cooldowns(), report, now);
+    const { task, directory } = given;
+    if (!task) return changes;
+    const sessions = changes.sessions?.map((session) =>
+      session.workdir === directory ? { ...session, task } : session,
+    );
+    return { ...changes, sessions };
+  };
+}
+
+/** What an adapter reports into. A file's position commits with what was read up to it. */
+export function sinkFor(source: string, core: Core, db: Database, sessions: SessionTable, record: Recorder): Sink {
+  const identity = (id: string): Identity => ({ id, source, realm: 'local' });
+  return {
+    session: (id) => sessions.get(sessionKey(identity(id))),
+    sessions: () => sessions.all().filter((session) => session.source === source && session.realm === 'local'),
+    position: (path) => db.note<number>(`position:${path}`),
+    report: (id, report, position) =>
+      core.change(source, ({ now }) => {
+        if (position) db.setNote(`position:${position.path}`, position.offset);
+        return record(identity(id), report, now);
+      }),
+  };
+}

@@ -1,0 +1,34 @@
+import { failure, Refusal } from '../../shared/refusal.ts';
+import { attempt, callTool, type ToolCall } from '../../shared/tools/call.ts';
+import { PAGE_TOOLS } from '../../shared/tools/table.ts';
+import type { Tool } from '../../shared/tools/tool.ts';
+import { json } from '../http/app.ts';
+import { get, type Incoming, post, type Route } from '../http/route.ts';
+import type { Sources } from '../sessions/sources.ts';
+import { type Core, callBy } from '../store/core.ts';
+
+export function toolRoutes(core: Core, sources: Sources, workdir: string | undefined): Route[] {
+  async function run(tool: Tool, { caller, actor, json: input, signal }: Incoming) {
+    // The console calls this route only for the browser's own agent.
+    const who = caller?.kind === 'console' ? 'browser agent' : actor;
+    const context = () => ({ ...callBy(who), state: core.state, scopes: caller?.scopes ?? [], workdir });
+    const call: ToolCall = { name: tool.name, input, run: tool.accept(input), started_at: context().now };
+    await sources.routesReady();
+
+    const patience = () => attempt(call, context()).wait_seconds ?? 0;
+    const seconds = tool.waits ? patience() : 0;
+    if (seconds) await core.journal.waitWhile(() => patience() > 0, seconds, signal());
+    if (caller?.revoked.aborted)
+      return json(failure(new Refusal('NOT_CONNECTED', 'The token was revoked.', 'Sign in again.')), 401);
+    return core.decide(who, () => callTool(call, context()));
+  }
+
+  return [
+    get('/relay/api/tools', 'public', () => ({ tools: PAGE_TOOLS.map((tool) => tool.listing()) })),
+    ...PAGE_TOOLS.map((tool) => post(`/relay/api/tools/${tool.name}`, tool.scope, (request) => run(tool, request))),
+    post('/relay/api/tools/:name', 'read', ({ param }) => {
+      const names = PAGE_TOOLS.map((tool) => tool.name).join(', ');
+      throw new Refusal('NOT_FOUND', `No tool is named ${JSON.stringify(param('name'))}.`, `The tools are ${names}.`);
+    }),
+  ];
+}

@@ -1,0 +1,16 @@
+import { defineConfig } from 'vite';
+
+// One bundle with its dependencies inside starts several times faster than a tree of modules.
+export default defineConfig({
+  root: import.meta.dirname,
+  logLevel: 'warn',
+  ssr: { noExternal: true },
+  build: {
+    ssr: 'cli/main.ts',
+    target: 'node24',
+    outDir: '../dist/relay',
+    emptyOutDir: true,
+    license: { fileName: 'third-party-licenses.md' },
+    rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
+  },
+});
