@@ -8,10 +8,11 @@ export function needsAttention({ status }: { status: Status }): boolean {
   return status === 'blocked' || status === 'waiting';
 }
 
-/** The most urgent first; among equals, verified before claimed, then the latest. */
+/** The most urgent first; among equals, verified before claimed, then the latest. Rehearsals come last. */
 export function byAttention(sessions: Session[]): Session[] {
   return sessions.toSorted(
     (a, b) =>
+      Number(a.rehearsal) - Number(b.rehearsal) ||
       URGENCY.indexOf(a.status) - URGENCY.indexOf(b.status) ||
       Number(isClaim(a)) - Number(isClaim(b)) ||
       b.status_since.localeCompare(a.status_since),

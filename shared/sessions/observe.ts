@@ -76,7 +76,7 @@ function effectOf(signal: Signal, session: Session, at: string): Partial<Session
     case 'idle':
       return { status: session.block ? 'blocked' : 'idle' };
     case 'exit':
-      return { status: session.block ? 'blocked' : 'ended' };
+      return { status: session.block && !session.rehearsal ? 'blocked' : 'ended' };
   }
 }
 
