@@ -25,7 +25,7 @@ export interface Running extends AsyncDisposable {
   /** Both streams so far, in the order that they arrived. */
   output(): string;
   /** Waits for standard output to match, and fails at once if the process ends first. */
-  printed(pattern: RegExp): Promise<RegExpExecArray>;
+  printed(pattern: RegExp, timeout?: number): Promise<RegExpExecArray>;
   stop(signal?: NodeJS.Signals): Promise<Finished>;
 }
 
@@ -62,9 +62,9 @@ export async function start([program = '', ...args]: string[], options: StartOpt
     finished,
     stop,
     output: () => output,
-    async printed(pattern) {
+    async printed(pattern, timeout) {
       const match = () => pattern.exec(stripVTControlCharacters(seen.stdout));
-      await until(() => match() || ended, { what: `${program} to print ${pattern}`, show: () => output });
+      await until(() => match() || ended, { what: `${program} to print ${pattern}`, show: () => output, timeout });
       const found = match();
       if (!found) throw new Error(`${program} ended without printing ${pattern}:\n${output}`);
       return found;
