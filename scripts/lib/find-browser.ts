@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
+import { join } from 'node:path';
 import puppeteer from 'puppeteer';
 import which from 'which';
 import { MINUTE } from '../../shared/time.ts';
@@ -8,12 +8,7 @@ import { installSystemPackage } from './system-package.ts';
 /** Earlier versions have no `document.modelContext`, or take a tool's input as a string. */
 const OLDEST_VERSION = 152;
 
-const USUAL_NAMES = [
-  'chromium',
-  'chromium-browser',
-  'google-chrome',
-  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
-];
+const USUAL_NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
 
 function hasWebMcp(path: string): boolean {
   const { stdout } = spawnSync(path, ['--version'], { encoding: 'utf8' });
@@ -28,8 +23,14 @@ async function installed(): Promise<string | undefined> {
 
 function download(): Promise<string | undefined> {
   console.error(`Found no Chrome ${OLDEST_VERSION} or later. Downloading one.`);
-  const cli = fileURLToPath(import.meta.resolve('puppeteer/internal/node/cli.js'));
-  spawnSync(process.execPath, [cli, 'browsers', 'install', 'chrome'], { stdio: 'ignore', timeout: 5 * MINUTE });
+  // The ordinary install skips this script, as only tests need a browser.
+  const script = join(import.meta.dirname, '../../node_modules/puppeteer/install.mjs');
+  const env = {
+    ...process.env,
+    PUPPETEER_SKIP_DOWNLOAD: 'false',
+    PUPPETEER_CHROME_HEADLESS_SHELL_SKIP_DOWNLOAD: 'true',
+  };
+  spawnSync(process.execPath, [script], { env, stdio: 'ignore', timeout: 5 * MINUTE });
   return installed();
 }
 
