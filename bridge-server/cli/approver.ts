@@ -70,6 +70,9 @@ export async function runApprover(client: Client): Promise<void> {
       const { category, kind, summary, session_key, data: details }: JournalEvent = JSON.parse(data);
       const isNews = category !== 'agent' && NEWS.has(kind) && !details?.history;
       if (isNews && !showing) say(`${dim(visible(`${session_key}`).replace(/\s/g, ' '))} ${visible(summary)}`);
+      if (category === 'decision' && kind === 'approval_requested') {
+        for (const key of passedOver) if (key.startsWith(`${details?.action_id} `)) passedOver.delete(key);
+      }
       if (category === 'decision') refresh().catch(() => gone.abort());
     },
   });
