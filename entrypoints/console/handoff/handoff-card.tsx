@@ -1,7 +1,7 @@
 import { ArrowRight } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import type { Overview, SessionDetail } from '../../../shared/api.ts';
-import { type HandoffStatus, isUnderway } from '../../../shared/handoffs/handoff.ts';
+import type { HandoffStatus } from '../../../shared/handoffs/handoff.ts';
 import { visible } from '../../../shared/text.ts';
 import { Badge, type Tone } from '../../../shared/ui/badge.tsx';
 import { sentenceCase } from '../../../shared/ui/format.ts';
@@ -58,7 +58,14 @@ export function HandoffCard({ detail, overview }: { detail: SessionDetail; overv
           <code>{visible(handoff.target)}</code>
         </p>
         <Stages status={handoff.status} />
-        {isUnderway(handoff.status) && <Fields fields={handoff.preview} />}
+        {isEditable(handoff) ? (
+          <Fields fields={handoff.preview} />
+        ) : (
+          <details class="past-terms">
+            <summary>What was proposed</summary>
+            <Fields fields={handoff.preview} />
+          </details>
+        )}
         {isEditable(handoff) && (
           <HandoffEditor detail={detail} handoff={handoff} draft={noteDraft} unsaved={unsaved} onDraft={setNoteDraft} />
         )}

@@ -1,3 +1,4 @@
+import { ChevronDown } from 'lucide-preact';
 import { useLayoutEffect } from 'preact/hooks';
 import type { HandoffDetail, SessionDetail } from '../../../shared/api.ts';
 import { objection } from '../../../shared/handoffs/routes.ts';
@@ -22,7 +23,7 @@ function TargetField({ detail, handoff }: Pick<Props, 'detail' | 'handoff'>) {
     if (route && !(await chooseTarget(detail, route))) select.value = handoff.target;
   }
   return (
-    <label class="field">
+    <label class="field target-field">
       <span>Target</span>
       <select value={handoff.target} onChange={(event) => choose(event.currentTarget)}>
         {detail.routes.map((route) => (
@@ -32,6 +33,7 @@ function TargetField({ detail, handoff }: Pick<Props, 'detail' | 'handoff'>) {
           </option>
         ))}
       </select>
+      <ChevronDown />
     </label>
   );
 }

@@ -1,4 +1,5 @@
 import { KeyRound, SquareTerminal } from 'lucide-preact';
+import { useEffect, useRef } from 'preact/hooks';
 import type { ActionView, Overview } from '../../../shared/api.ts';
 import type { Intent } from '../../../shared/approvals/action.ts';
 import { Button } from '../../../shared/ui/button.tsx';
@@ -48,11 +49,19 @@ function ApprovalPrompt({ action, overview }: Pick<Props, 'action' | 'overview'>
 export function Decision({ action, overview, resumable, leading, held = false, onAsked }: Props) {
   const disabled = held || action.tier === 2;
   const accent = leading ? 'primary' : 'plain';
+  const element = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    // The prompt may be below the fold. Only the person's own press scrolls to it, never an event alone.
+    if (leading && action.requested && navigator.userActivation.isActive) {
+      element.current?.lastElementChild?.scrollIntoView({ block: 'nearest' });
+    }
+  }, [action.requested]);
+
   async function ask(intent: Intent) {
     if (await attempt(relay.requestApproval(action.id, action.revision, intent))) onAsked?.();
   }
   return (
-    <div class="stack">
+    <div ref={element} class="stack">
       <div class="row wrap">
         {resumable && (
           <Button look={accent} disabled={disabled} onPress={() => ask('approve_and_run')}>

@@ -3,7 +3,7 @@ import type { Tone } from '../../../shared/ui/badge.tsx';
 
 const TONES: [Tone, RegExp][] = [
   ['danger', /^(failure|failed|blocked)$|_refused$/],
-  ['warning', /^(needs_input|approval_requested|expired)$/],
+  ['warning', /^(needs_input|no_route|approval_requested|expired)$/],
   ['good', /^(approved|verified|unblocked)$/],
   ['info', /^(proposed|edited|executed|launched)$/],
 ];

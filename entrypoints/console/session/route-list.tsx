@@ -15,7 +15,7 @@ function Obstacle({ route }: { route: Route }) {
     return (
       <p class="route-obstacle">
         {sentenceCase(FAILURE_WORDS[route.cooldown_reason])}.{' '}
-        {route.cooldown_estimated ? 'No reset time is known; our guess is to retry ' : 'Resets '}
+        {route.cooldown_estimated ? 'Reset time unknown; as a guess, retry ' : 'Resets '}
         <RelativeTime at={route.cooldown_until} />.
       </p>
     );

@@ -8,6 +8,11 @@ function connectCommand(source: SourceStatus): string | null {
   return source.connected ? null : source.connect_command;
 }
 
+function exampleReport(): string {
+  const report = { state: { session_id: 'hello', model: 'my-model' } };
+  return `curl ${location.origin}/relay/api/ingest -H 'Content-Type: application/json' -d '${JSON.stringify(report)}'`;
+}
+
 function Step({ label, command }: { label: string; command: string | null }) {
   if (!command) return null;
   return (
@@ -45,6 +50,7 @@ function SourceCard({ source }: { source: SourceStatus }) {
         )}
         <Step label="Install it" command={install} />
         <Step label="Connect it" command={connectCommand(source)} />
+        {source.source === 'generic' && <Step label="Report a session" command={exampleReport()} />}
       </div>
     </section>
   );

@@ -20,7 +20,13 @@ function SessionLink({ session }: { session: SessionView }) {
   const { word, tone, icon: Icon } = STATUS_LOOK[session.status];
   const isOpen = route.value.view === 'session' && route.value.key === session.key;
   return (
-    <a class="rail-item" href={sessionHref(session.key)} aria-current={isOpen && 'page'} data-tone={tone}>
+    <a
+      class="rail-item"
+      href={sessionHref(session.key)}
+      aria-current={isOpen && 'page'}
+      data-tone={tone}
+      onClick={closeOverlay}
+    >
       <Icon />
       <span class="truncate">{displayName(session)}</span>
       <small>{word}</small>
@@ -60,7 +66,7 @@ export function Rail({ overview }: { overview: Overview | undefined }) {
         </a>
       ))}
       <div class="rail-sessions">
-        {sessions.length > 0 && <h2>Most urgent</h2>}
+        {sessions.length > 0 && <h2>Jump to</h2>}
         {sessions.map((session) => (
           <SessionLink key={session.key} session={session} />
         ))}

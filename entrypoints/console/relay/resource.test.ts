@@ -1,0 +1,24 @@
+import { expect, test } from 'vitest';
+import { createResource } from './resource.ts';
+
+test('reloads asked for during a load become one more, so the last change is never missed', async () => {
+  const first = Promise.withResolvers<string>();
+  let loads = 0;
+  const resource = createResource(async () => (++loads === 1 ? first.promise : 'fresh'));
+  const done = resource.reload();
+  for (let event = 0; event < 50; event++) resource.reload();
+  expect(loads).toBe(1);
+
+  first.resolve('stale');
+  await done;
+  expect([loads, resource.data.value]).toEqual([2, 'fresh']);
+});
+
+test('a failed reload does not blank what was shown', async () => {
+  let reachable = true;
+  const resource = createResource(() => (reachable ? Promise.resolve('shown') : Promise.reject(new TypeError())));
+  await resource.reload();
+  reachable = false;
+  await resource.reload();
+  expect([resource.data.value, resource.problem.value?.code]).toEqual(['shown', 'NOT_CONNECTED']);
+});
