@@ -1,0 +1,53 @@
+import type { Page } from 'puppeteer';
+import { BRIDGEDECK, type Machine } from '../rig/machine.ts';
+import { startTmux } from '../rig/tmux.ts';
+import { until } from '../rig/until.ts';
+
+export function textOf(page: Page, selector = 'body'): Promise<string> {
+  // biome-ignore lint/performance/useDomNodeTextContent: only what a person can see should count.
+  return page.$$eval(selector, (all) => all.map((one) => (one instanceof HTMLElement ? one.innerText : '')).join('\n'));
+}
+
+/** Waits for text to be visible, and returns all the text around it. */
+export function shows(page: Page, text: string, selector = 'body'): Promise<string> {
+  async function probe() {
+    const shown = await textOf(page, selector);
+    return shown.includes(text) && shown;
+  }
+  return until(probe, { what: `${selector} to show "${text}"`, show: () => textOf(page) });
+}
+
+/** Clicks a button by its accessible name, once it accepts presses. */
+export function press(page: Page, name: string): Promise<void> {
+  return page
+    .locator(`::-p-aria([name=${JSON.stringify(name)}][role="button"])`)
+    .filter((button) => button.ariaDisabled !== 'true')
+    .click();
+}
+
+/** Moves within the page. A load would forget the token. */
+export async function visit(page: Page, hash: string): Promise<void> {
+  await page.evaluate((hash) => {
+    location.hash = hash;
+  }, hash);
+}
+
+export function visitSession(page: Page, key: string): Promise<void> {
+  return visit(page, `#/session?${new URLSearchParams({ key })}`);
+}
+
+export async function openPalette(page: Page): Promise<void> {
+  await page.keyboard.down('Control');
+  await page.keyboard.press('k');
+  await page.keyboard.up('Control');
+  await page.waitForSelector('[role="combobox"]:focus');
+}
+
+/** Approves the handoff whose command the card shows. */
+export async function confirmInTerminal(page: Page, machine: Machine): Promise<void> {
+  const id = (await shows(page, ' approve ', '.handoff .command')).trim().split(' ').at(-1) ?? '';
+  const terminal = await (await startTmux(machine)).open([...BRIDGEDECK, 'approve', id]);
+  await terminal.shows('[y/N]');
+  await terminal.press('y', 'Enter');
+  await shows(page, 'Approved', '[aria-current="step"]');
+}
