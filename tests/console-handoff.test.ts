@@ -14,8 +14,12 @@ test('a click only asks, and a yes in the terminal leads on to a resume', async 
   await page.locator('.urgent > a').click();
   await page.waitForSelector('.handoff');
 
+  await page.setViewport({ width: 1280, height: 600 });
   await page.keyboard.press('a');
   await shows(page, 'Confirm in the terminal');
+  await expect
+    .poll(() => page.$eval('.handoff .notice', (notice) => notice.getBoundingClientRect().bottom))
+    .toBeLessThan(600);
   expect(await callPageTool(page, 'get_handoff')).toMatchObject({ handoff: { status: 'pending_approval' } });
   await confirmInTerminal(page, machine);
 
