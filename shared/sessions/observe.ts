@@ -125,6 +125,9 @@ export function observe(before: Session, known: Cooldown[], report: Report, now:
     }
     if (event) events.push({ at, category: 'agent', actor: session.source, session_key: session.key, ...event });
   }
+  if (session.status === before.status && session.block?.since === before.block?.since) {
+    session = { ...session, status_since: before.status_since };
+  }
   if (report.history) events = events.slice(-HISTORY_EVENTS_KEPT);
 
   const fromRelay = { at: now, category: 'relay', actor: 'relay', session_key: session.key } as const;

@@ -96,19 +96,23 @@ const CLOUDS = ['bedrock', 'vertex', 'foundry'];
 export function transcriptTranslator(transcript: string, accountPrefix: string, hadTask: boolean): Translator {
   let hasTask = hadTask;
   let lastRequest: string | undefined;
+  let retries = 0;
   let lastCwd: string | undefined;
 
   function fromRequest({ querySource = '', requestDigest, params }: LineOf<'api-request'>): Seen | undefined {
     // A failure's line names no model, so this is the only record of it when the first turn fails.
     if (!/^(?:repl_main_thread|sdk)/.test(querySource) || !params?.model) return undefined;
-    // Retries after a 529 leave no error line, only the same request again.
-    const repeated = requestDigest !== undefined && requestDigest === lastRequest;
+    // In the terminal interface, and after a 529, a retry leaves no error line: only the same request again.
+    retries = requestDigest !== undefined && requestDigest === lastRequest ? retries + 1 : 0;
     lastRequest = requestDigest;
-    return { facts: { active_model: params.model }, ...(repeated && retrying('Retrying: the request failed')) };
+    return {
+      facts: { active_model: params.model },
+      ...(retries > 0 && retrying(`Retry ${retries}: the request failed`)),
+    };
   }
 
   function see(line: Line, at: string): Seen | undefined {
-    if (line.type !== 'api-request' && line.type !== 'api-request-route') lastRequest = undefined;
+    if (line.type === 'user' || line.type === 'assistant' || line.type === 'system') lastRequest = undefined;
     switch (line.type) {
       case 'user':
         return fromUser(line, hasTask);

@@ -28,6 +28,15 @@ function signalOf({ status, waitingFor }: Presence): Signal {
   return { is: status === 'idle' ? 'idle' : 'working' };
 }
 
+/** A fork starts with a copy of its parent's lines. Neither an earlier process's exit nor its failure is this one's. */
+function ofThisProcess({ observations }: Tailed, { startedAt = 0 }: Presence): Observation[] {
+  const started = iso(startedAt);
+  const hasBegun = observations.some(({ at, signal }) => signal?.is === 'prompt' && at >= started);
+  return observations.filter(
+    ({ at, signal }) => signal?.is !== 'exit' && !(hasBegun && signal?.is === 'failure' && at < started),
+  );
+}
+
 /** Follows the sessions of one config folder: what they did, from transcripts, and what they do, from presence files. */
 export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink, signal, recentSpan, warn }: Options) {
   const projects = join(folder, 'projects');
@@ -40,13 +49,10 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
   let presences = new Map<string, Presence>();
   let starting = true;
 
-  function isHistory({ observations, fresh }: Tailed, presence: Presence | undefined): boolean {
+  function isHistory(observations: Observation[], fresh: boolean): boolean {
     if (starting && fresh) return true;
     const happened = observations.findLast(({ signal }) => signal?.is === 'failure')?.at;
-    if (!happened) return false;
-    // A fork starts with a copy of its parent's failure.
-    if (fresh && presence?.startedAt && happened < iso(presence.startedAt)) return true;
-    return (starting || fresh) && isStale(happened);
+    return happened !== undefined && (starting || fresh) && isStale(happened);
   }
 
   /** The transcript lags behind the presence file, so the latter has the last word. */
@@ -63,12 +69,16 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
       const tailed = await file.next();
       if (!tailed) return void readers.delete(path);
       const presence = presences.get(id);
-      const seen = tailed.observations.filter(({ signal }) => !(presence && signal?.is === 'exit'));
+      const seen = presence ? ofThisProcess(tailed, presence) : tailed.observations;
       const [first] = seen;
       if (first && (sink.session(id) || seen.some(({ signal }) => signal))) {
         const opening = { at: first.at, facts: { ...known, native: { ...known.native, transcript: path } } };
         const observations = [opening, ...seen, { at: tailed.modified_at, signal: lastWord(tailed, presence) }];
-        await sink.report(id, { observations, history: isHistory(tailed, presence) }, { path, offset: tailed.offset });
+        await sink.report(
+          id,
+          { observations, history: isHistory(seen, tailed.fresh) },
+          { path, offset: tailed.offset },
+        );
       } else if (tailed.fresh) return;
       file.advance(tailed.offset);
     });
@@ -99,7 +109,12 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
       const isNew = session?.pid !== presence.pid;
       if (presence.cwd === probeDirectory || (!isNew && before.get(id)?.status === presence.status)) return undefined;
       const facts = isNew ? arrival(presence, session) : {};
-      const observation = { at: iso(Date.now()), facts, signal: signalOf(presence) };
+      const startsTurn = before.get(id)?.status === 'idle' && presence.status === 'busy';
+      const observation: Observation = {
+        at: iso(Date.now()),
+        facts,
+        signal: startsTurn ? { is: 'prompt' } : signalOf(presence),
+      };
       return sink.report(id, { observations: [observation], history: starting });
     });
     await Promise.all(reports);
