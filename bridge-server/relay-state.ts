@@ -25,8 +25,12 @@ export function relayState(db: Database, adapters: Adapter[], config: Config, ex
     return adapter;
   }
 
-  const startOf = ({ session, handoff }: Pick<Case, 'session' | 'handoff'>) =>
-    adapterOf(handoff.target_source).start?.(session, handoff);
+  function startOf({ session, handoff }: Pick<Case, 'session' | 'handoff'>) {
+    const start = handoff.continuation.kind === 'launch' && adapterOf(handoff.target_source).start?.(session, handoff);
+    return start
+      ? { ...start, notice: null, unsafe: false, ...adapterOf(session.source).unfenced?.(session) }
+      : undefined;
+  }
 
   const state: State = {
     // What an earlier run saw of a source that this one does not watch would be out of date.

@@ -2,8 +2,10 @@ import type { SourceStatus } from '../../shared/api.ts';
 import type { Continuation, Handoff } from '../../shared/handoffs/handoff.ts';
 import type { Offer } from '../../shared/handoffs/routes.ts';
 import type { Report } from '../../shared/sessions/observe.ts';
+import type { PermissionLevel } from '../../shared/sessions/permissions.ts';
 import type { Billing, Session } from '../../shared/sessions/session.ts';
 import type { Paths } from '../setup/paths.ts';
+import type { Destination, Transcript } from '../transfer/request.ts';
 
 /** Where an adapter's observations go. Ids are the agent's own. */
 export interface Sink {
@@ -45,9 +47,25 @@ export interface Start {
   session_id: string;
   /** Changes to the terminal's environment. Null removes a variable. */
   env: Record<string, string | null>;
-  notice: string | null;
-  /** True when starting now would set two agents to work on one tree. `notice` then says what to exit. */
+}
+
+/** An old process that is still open, and that hooks cannot stop. */
+export interface Unfenced {
+  /** Says what to exit. */
+  notice: string;
+  /** True when it may work on by itself, so that starting another would put two agents on one tree. */
   unsafe: boolean;
+}
+
+/** What an agent needs in order to give a conversation to another, or take one. */
+export interface Portable {
+  /** Null when the session has left no transcript. */
+  transcriptOf(session: Session): Transcript | null;
+  destination(): Destination;
+  /** Never more than the session really has. */
+  levelOf(session: Session): PermissionLevel;
+  /** How to run a conversation that was written for this agent. It never gets more than `level`. */
+  arrival(level: PermissionLevel): Continuation;
 }
 
 /** All that the relay knows about one vendor. */
@@ -57,10 +75,18 @@ export interface Adapter {
   watch?(options: WatchOptions): Watcher;
   /** Asks the agent which models it has, unless that is known already. Never rejects. */
   loadOffers?(): Promise<void>;
+  /** For another agent's session: the models that this one could take it to, if it is installed and signed in. */
   offers(session: Session): Offer[];
   billing(session: Session): Billing;
+  /** How one of its own sessions would carry on, on another of its models. */
   continuation(session: Session, target: Offer): Continuation;
+  /** What executing such a handoff does besides recording the plan. It may be repeated after a crash. */
+  execute?(session: Session, handoff: Handoff): Promise<void>;
+  /** `session` is the old one. With a transfer it may be another agent's, and the new transcript is in place. */
   start?(session: Session, handoff: Handoff): Start;
+  /** Asked of the old session's adapter. Null when the session is closed or can be fenced. */
+  unfenced?(session: Session): Unfenced | null;
+  portable?: Portable;
   /** Each gives the file that it changed, or null if that was already as it should be. */
-  hooks?: { connect(): string | null; disconnect(): string | null };
+  hooks?: Record<'connect' | 'disconnect', () => string | null | Promise<string | null>>;
 }

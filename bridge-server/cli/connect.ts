@@ -11,8 +11,8 @@ function hooksOf({ paths }: Common, agent: string) {
   throw new Refusal('INVALID_INPUT', `There are no hooks for "${agent}".`, `Name ${names}.`);
 }
 
-export function connect(common: Common, agent: string): void {
-  const file = hooksOf(common, agent).connect();
+export async function connect(common: Common, agent: string): Promise<void> {
+  const file = await hooksOf(common, agent).connect();
   answer(
     common,
     { ok: true, agent, changed: file },
@@ -20,8 +20,8 @@ export function connect(common: Common, agent: string): void {
   );
 }
 
-export function disconnect(common: Common, agent: string): void {
-  const file = hooksOf(common, agent).disconnect();
+export async function disconnect(common: Common, agent: string): Promise<void> {
+  const file = await hooksOf(common, agent).disconnect();
   answer(
     common,
     { ok: true, agent, changed: file },

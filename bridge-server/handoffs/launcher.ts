@@ -12,17 +12,19 @@ import type { Paths } from '../setup/paths.ts';
 import { findProgram, selfArgv } from '../setup/self.ts';
 import { type Core, callBy } from '../store/core.ts';
 
+type Planned = Start & { notice: string | null; unsafe: boolean };
+
 export interface LaunchOptions {
   paths: Paths;
   command: string;
   /** Never open a terminal. */
   dryRun: boolean;
   terminal: string[] | undefined;
-  startOf(subject: Pick<Case, 'session' | 'handoff'>): Start | undefined;
+  startOf(subject: Pick<Case, 'session' | 'handoff'>): Planned | undefined;
 }
 
 /** What `bridgedeck resume` runs. `program` is `argv[0]` as found on the relay's PATH. */
-export type Launch = Omit<Start, 'unsafe'> & { program: string | null };
+export type Launch = Omit<Planned, 'unsafe'> & { program: string | null };
 
 export type Launcher = ReturnType<typeof createLauncher>;
 
@@ -39,7 +41,7 @@ export function createLauncher(core: Core, sources: Sources, options: LaunchOpti
     await sources.refresh(requireCase(state, id).session);
   }
 
-  function planned(subject: Case, call: Call): Start {
+  function planned(subject: Case, call: Call): Planned {
     requirePlan(subject, call);
     const start = options.startOf(subject);
     if (start) return start;
@@ -47,7 +49,7 @@ export function createLauncher(core: Core, sources: Sources, options: LaunchOpti
     throw new Refusal('NOT_LAUNCHABLE', message, 'The agent learns of the handoff in the answer to its next report.');
   }
 
-  function checked(subject: Case, call: Call): Start {
+  function checked(subject: Case, call: Call): Planned {
     const start = planned(subject, call);
     recheckRoute(state, subject, call.now);
     if (start.unsafe) throw new Refusal('OLD_SESSION_RUNNING', 'The old session is still open.', start.notice ?? '');

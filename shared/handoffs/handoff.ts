@@ -17,13 +17,19 @@ export type HandoffStatus =
 
 /** How an agent would carry on, as its adapter sees it. The person approves all of it. */
 export interface Continuation {
-  /** `launch`: the relay starts the agent. `notify`: the agent asks, and switches by itself. */
-  kind: 'launch' | 'notify';
+  /**
+   * - `launch`: the relay starts the agent.
+   * - `pin`: the relay switches the model of the process that is already running.
+   * - `notify`: the agent asks, and switches by itself.
+   */
+  kind: 'launch' | 'pin' | 'notify';
   permission_mode: string | null;
   /** Arguments that keep the old process's restrictions. */
   restrictions: string[];
   /** What the approver should also show. */
   fields: Field[];
+  /** Present when the conversation is rewritten as a new session, for another agent or to cut it down. */
+  transfer?: { session_id: string };
 }
 
 export interface Plan {

@@ -1,6 +1,7 @@
 import type { NewEvent } from '../events.ts';
 import type { Changes } from '../state.ts';
 import { type Cooldown, coolDown, FAILURE_REACH, payerOf, warmUp } from './cooldown.ts';
+import type { UsageWindow } from './headroom.ts';
 import { sameModel } from './models.ts';
 import { type Block, FAILURE_WORDS, type Facts, type FailureKind, type Reach, type Session } from './session.ts';
 
@@ -25,6 +26,8 @@ export interface Observation {
   at: string;
   facts?: Partial<Facts>;
   signal?: Signal;
+  /** How much of its plan the session's account has used. */
+  usage?: UsageWindow[];
   /** Its entry in the session's events, if it deserves one. */
   event?: Pick<NewEvent, 'kind' | 'summary' | 'data'>;
 }

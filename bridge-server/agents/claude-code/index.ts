@@ -10,7 +10,7 @@ import { addHooks, hookCommand, hooksAreOn, removeHooks } from '../hook-settings
 import { askCatalog, FALLBACK_CATALOG } from './catalog.ts';
 import { fenceAnswer, HOOK_EVENTS, hookSchema, learnFromHook } from './hook.ts';
 import { notesOf } from './notes.ts';
-import { continuationOf, startOf } from './resume.ts';
+import { continuationOf, startOf, unfencedProcess } from './resume.ts';
 import { watchConfigFolder } from './watch.ts';
 
 const SOURCE = 'claude-code';
@@ -116,8 +116,10 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
       const configFolder = folderOf(session);
       // Naming the usual folder is not the same as leaving it unnamed: it moves `.claude.json`.
       const configVariable = configFolder === usualFolder && chosenFolder !== usualFolder ? null : configFolder;
-      return startOf(session, handoff, { configFolder, configVariable, connect });
+      return startOf(session, handoff, { configFolder, configVariable });
     },
+
+    unfenced: (session) => unfencedProcess(session, folderOf(session), connect),
 
     hooks: {
       connect: () => addHooks(settings, HOOK_EVENTS, hookCommand(paths, SOURCE)),

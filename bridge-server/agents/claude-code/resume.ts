@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import type { Continuation, Handoff } from '../../../shared/handoffs/handoff.ts';
 import type { Session } from '../../../shared/sessions/session.ts';
-import type { Start } from '../adapter.ts';
+import type { Start, Unfenced } from '../adapter.ts';
 import { hooksAreOn } from '../hook-settings.ts';
 import { HOOK_EVENTS } from './hook.ts';
 import { notesOf } from './notes.ts';
@@ -33,8 +33,8 @@ function mayActAgain({ status, block }: Session): boolean {
   return status === 'blocked' ? Boolean(block?.resets_at) : status !== 'idle';
 }
 
-function warningFor(session: Session, configFolder: string, connect: string): Pick<Start, 'notice' | 'unsafe'> {
-  if (session.pid === null || canBeFenced(session, configFolder)) return { notice: null, unsafe: false };
+export function unfencedProcess(session: Session, configFolder: string, connect: string): Unfenced | null {
+  if (session.pid === null || canBeFenced(session, configFolder)) return null;
   const unsafe = mayActAgain(session);
   const risk = unsafe ? 'first: it may carry on by itself, and' : 'so that two agents do not edit one tree:';
   const notice = `Exit the old Claude Code (pid ${session.pid}) ${risk} it cannot be fenced without hooks. "${connect}" adds them.`;
@@ -45,10 +45,9 @@ export interface Places {
   configFolder: string;
   /** The value of CLAUDE_CONFIG_DIR that selects it. Null for the CLI's default. */
   configVariable: string | null;
-  connect: string;
 }
 
-export function startOf(session: Session, handoff: Handoff, { configFolder, configVariable, connect }: Places): Start {
+export function startOf(session: Session, handoff: Handoff, { configFolder, configVariable }: Places): Start {
   const { transcript, credential, restrictions } = notesOf(session);
   const { continuation, plan } = handoff;
   // Nothing in the CLI stops two processes from appending to one transcript.
@@ -69,6 +68,5 @@ export function startOf(session: Session, handoff: Handoff, { configFolder, conf
       CLAUDE_CONFIG_DIR: configVariable,
       ...(credential === 'login' && { ANTHROPIC_API_KEY: null, ANTHROPIC_AUTH_TOKEN: null }),
     },
-    ...warningFor(session, configFolder, connect),
   };
 }
