@@ -7,7 +7,7 @@ import type { Machine } from '../rig/machine.ts';
 export class Transcript {
   readonly id = crypto.randomUUID();
   readonly key = `claude-code:${this.id}`;
-  readonly #path: string;
+  readonly path: string;
   readonly #cwd: string;
   /** How long ago the next lines happened. */
   age = 0;
@@ -15,13 +15,13 @@ export class Transcript {
   constructor(machine: Machine, cwd = machine.project) {
     const folder = join(machine.claudeDir, 'projects', cwd.replace(/[^a-zA-Z0-9]/g, '-'));
     mkdirSync(folder, { recursive: true });
-    this.#path = join(folder, `${this.id}.jsonl`);
+    this.path = join(folder, `${this.id}.jsonl`);
     this.#cwd = cwd;
   }
 
   #append(line: object): this {
     const common = { timestamp: iso(Date.now() - this.age), cwd: this.#cwd, sessionId: this.id };
-    appendFileSync(this.#path, `${JSON.stringify({ ...common, ...line })}\n`);
+    appendFileSync(this.path, `${JSON.stringify({ ...common, ...line })}\n`);
     return this;
   }
 
