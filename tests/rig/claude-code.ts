@@ -4,7 +4,7 @@ import type { AnthropicMock } from './anthropic/mock.ts';
 import { CLAUDE } from './clis.ts';
 import type { Machine } from './machine.ts';
 import type { StartOptions } from './process.ts';
-import type { Tmux, Window } from './tmux.ts';
+import { asTui, type Tmux, type Tui } from './tmux.ts';
 
 const API_KEY = 'sk-ant-api03-made-up-for-tests-0000000000';
 const SUBSCRIPTION_TOKEN = 'sk-ant-oat01-made-up-for-tests-0000000000';
@@ -15,11 +15,6 @@ export interface HeadlessResult {
   is_error: boolean;
   result: string;
   api_error_status?: number | null;
-}
-
-export interface Tui extends Window {
-  /** Types a prompt and submits it. */
-  ask(prompt: string): Promise<void>;
 }
 
 export interface ClaudeCode {
@@ -66,15 +61,7 @@ export function installClaudeCode(
     async open(tmux, flags = []) {
       const window = await tmux.open(['claude', ...flags]);
       await window.shows(/^❯/m);
-      return {
-        ...window,
-        async ask(prompt) {
-          await window.type(prompt);
-          // An Enter that arrives with the text is taken as part of a paste.
-          await window.shows(prompt.slice(0, 60));
-          await window.press('Enter');
-        },
-      };
+      return asTui(window);
     },
   };
 }

@@ -9,6 +9,7 @@ const LOCKFILE = join(PACKAGE, 'package-lock.json');
 const INSTALLED = join(PACKAGE, 'node_modules/.installed-lock.json');
 
 export const CLAUDE = join(PACKAGE, 'node_modules/.bin/claude');
+export const CODEX = join(PACKAGE, 'node_modules/.bin/codex');
 
 /** Installs the pinned agent CLIs unless they are in place. */
 export function ensureClis(): void {

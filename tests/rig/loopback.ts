@@ -29,3 +29,20 @@ export async function serve(
     },
   };
 }
+
+export function sendJson(response: ServerResponse, status: number, body: object): void {
+  response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(body));
+}
+
+/** A server-sent event as both vendors write it, with its name repeated as `type`. */
+export function sendEvent(response: ServerResponse, type: string, data = {}): void {
+  response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+}
+
+/** Parses JSON as the vendors do: half an emoji is an error. */
+export function parseWellFormed(body: string): unknown {
+  return JSON.parse(body, (key, value) => {
+    if (key.isWellFormed() && (typeof value !== 'string' || value.isWellFormed())) return value;
+    throw new Error('The request body is not valid JSON: no low surrogate in string');
+  });
+}

@@ -19,6 +19,24 @@ export interface Window {
   exitCode(): Promise<number>;
 }
 
+export interface Tui extends Window {
+  /** Types a prompt and submits it. */
+  ask(prompt: string): Promise<void>;
+}
+
+/** A window in which an agent's terminal interface runs. */
+export function asTui(window: Window): Tui {
+  return {
+    ...window,
+    async ask(prompt) {
+      await window.type(prompt);
+      // An Enter that arrives with the text is taken as part of a paste.
+      await window.shows(prompt.slice(0, 60));
+      await window.press('Enter');
+    },
+  };
+}
+
 export interface Tmux extends AsyncDisposable {
   /** Add this to a process's environment, and it takes itself to be inside this server. */
   env: { TMUX: string };

@@ -1,6 +1,7 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { messageOf } from '../../../shared/text.ts';
-import { type Loopback, serve } from '../loopback.ts';
+import { type Loopback, sendEvent, sendJson, serve } from '../loopback.ts';
+import { scripted } from '../script.ts';
 import { type ApiError, invalidRequest, promptTooLong, type Reply, type ReplyBlock, say } from './replies.ts';
 import { type Block, blocksOf, checkRequest, countTokens, type MessagesRequest } from './rules.ts';
 
@@ -30,13 +31,7 @@ export function isTurn(request: ModelRequest): boolean {
 
 /** Gives each turn of the conversation the next reply, and repeats the last. */
 export function inOrder(first: Reply, ...rest: Reply[]): Responder {
-  let next = first;
-  return (request) => {
-    if (!isTurn(request)) return say('OK');
-    const reply = next;
-    next = rest.shift() ?? next;
-    return reply;
-  };
+  return scripted<ModelRequest, Reply>(isTurn, say('OK'), first, rest);
 }
 
 /** The Messages API on loopback. It refuses what the real one is documented to refuse. */
@@ -103,8 +98,7 @@ function messageFrom(model: string, content: ReplyBlock[], input_tokens: number)
 
 function stream(response: ServerResponse, message: ReturnType<typeof messageFrom>): void {
   const { content, stop_reason, usage } = message;
-  const send = (type: string, data = {}) =>
-    response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+  const send = (type: string, data = {}) => sendEvent(response, type, data);
   response.writeHead(200, { 'Content-Type': 'text/event-stream' });
   send('message_start', {
     message: { ...message, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
@@ -121,8 +115,4 @@ function stream(response: ServerResponse, message: ReturnType<typeof messageFrom
   send('message_delta', { delta: { stop_reason, stop_sequence: null }, usage });
   send('message_stop');
   response.end();
-}
-
-function sendJson(response: ServerResponse, status: number, body: object): void {
-  response.writeHead(status, { 'Content-Type': 'application/json' }).end(JSON.stringify(body));
 }

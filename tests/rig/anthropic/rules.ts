@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { parseWellFormed } from '../loopback.ts';
 
 const toolId = z.string().regex(/^[a-zA-Z0-9_-]+$/);
 
@@ -41,16 +42,11 @@ export function countTokens({ system, tools, messages }: Partial<MessagesRequest
 
 /** Parses a request as the API would, and throws what it would answer with a 400. */
 export function checkRequest(body: string): MessagesRequest {
-  const parsed = MessagesRequest.safeParse(JSON.parse(body, requireWellFormed));
+  const parsed = MessagesRequest.safeParse(parseWellFormed(body));
   if (!parsed.success) throw new Error(z.prettifyError(parsed.error));
   checkContent(parsed.data);
   checkToolPairs(parsed.data);
   return parsed.data;
-}
-
-function requireWellFormed(key: string, value: unknown): unknown {
-  if (key.isWellFormed() && (typeof value !== 'string' || value.isWellFormed())) return value;
-  throw new Error('The request body is not valid JSON: no low surrogate in string');
 }
 
 function checkContent({ messages }: MessagesRequest): void {
