@@ -14,6 +14,8 @@ export interface Sink {
   /** How far a file had been read at the last report. */
   position(path: string): number | undefined;
   report(id: string, report: Report, position?: { path: string; offset: number }): Promise<void>;
+  /** Makes the session at `key` this source's session `id`, with all that is known of it. The old one is unlisted. */
+  adopt(id: string, key: string): Promise<void>;
 }
 
 export interface AgentSetup {
@@ -24,6 +26,8 @@ export interface AgentSetup {
 
 export interface WatchOptions {
   sink: Sink;
+  /** For an adapter that `wraps` another: where that one's own sessions go. Missing when they are not watched. */
+  unwrapped?: Sink;
   signal: AbortSignal;
   /** Sessions that have been quiet for longer, in ms, are left unread. */
   recentSpan: number;
@@ -71,6 +75,8 @@ export interface Portable {
 /** All that the relay knows about one vendor. */
 export interface Adapter {
   source: string;
+  /** The source whose agent this one runs. Its watcher then serves both, so that a conversation is in only one. */
+  wraps?: string;
   status(): SourceStatus;
   watch?(options: WatchOptions): Watcher;
   /** Asks the agent which models it has, unless that is known already. Never rejects. */

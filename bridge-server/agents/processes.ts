@@ -18,6 +18,17 @@ function readProc(pid: number, file: string): string | null {
   }
 }
 
+function askPs(pid: number, column: string): string | null {
+  try {
+    return execFileSync('ps', ['-ww', '-o', `${column}=`, '-p', String(pid)], {
+      encoding: 'utf8',
+      stdio: 'pipe',
+    }).trim();
+  } catch {
+    return null;
+  }
+}
+
 /** On Linux, tells the process that started at `startTicks` from a zombie, and from a later one with its pid. */
 export function isSameProcess(pid: number, startTicks: string | undefined): boolean {
   const stat = readProc(pid, 'stat');
@@ -26,16 +37,18 @@ export function isSameProcess(pid: number, startTicks: string | undefined): bool
   return state !== 'Z' && (startTicks === undefined || fields[18] === startTicks);
 }
 
+export function parentOf(pid: number): number | null {
+  const stat = readProc(pid, 'stat');
+  const parent = stat === null ? askPs(pid, 'ppid') : stat.slice(stat.lastIndexOf(')') + 2).split(' ')[1];
+  return Number(parent) || null;
+}
+
 /** A process's arguments. `exact` is false where the system joins them with spaces. Null when they are not known. */
 export function argumentsOf(pid: number): { args: string[]; exact: boolean } | null {
   if (process.platform === 'linux') {
     const line = readProc(pid, 'cmdline');
     return line ? { args: line.split('\0').slice(1, -1), exact: true } : null;
   }
-  try {
-    const line = execFileSync('ps', ['-ww', '-o', 'args=', '-p', String(pid)], { encoding: 'utf8', stdio: 'pipe' });
-    return { args: line.trim().split(' ').slice(1), exact: false };
-  } catch {
-    return null;
-  }
+  const line = askPs(pid, 'args');
+  return line === null ? null : { args: line.split(' ').slice(1), exact: false };
 }

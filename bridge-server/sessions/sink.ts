@@ -44,6 +44,13 @@ export function sinkFor(source: string, core: Core, db: Database, sessions: Sess
   return {
     session: (id) => sessions.get(sessionKey(identity(id))),
     sessions: () => sessions.all().filter((session) => session.source === source && session.realm === 'local'),
+    adopt: (id, key) =>
+      core.change(source, () => {
+        const old = sessions.get(key);
+        if (!old) return undefined;
+        const adopted = { ...old, ...identity(id), key: sessionKey(identity(id)) };
+        return { sessions: [{ ...old, dismissed: true, pid: null, native: {} }, adopted] };
+      }),
     position: (path) => db.note<number>(`position:${path}`),
     report: (id, report, position) =>
       core.change(source, ({ now }) => {

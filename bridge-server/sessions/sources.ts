@@ -9,9 +9,13 @@ export function watchSources(
   sinkOf: (source: string) => Sink,
   options: Omit<WatchOptions, 'sink'>,
 ) {
-  const watchers = new Map<string, Watcher | undefined>(
-    adapters.map((adapter) => [adapter.source, adapter.watch?.({ ...options, sink: sinkOf(adapter.source) })]),
-  );
+  const watchers = new Map<string, Watcher | undefined>();
+  for (const { source, wraps, watch } of adapters) {
+    if (adapters.some((other) => other.wraps === source)) continue;
+    const wrapped = adapters.find((other) => other.source === wraps);
+    const watcher = watch?.({ ...options, sink: sinkOf(source), unwrapped: wrapped && sinkOf(wrapped.source) });
+    for (const name of [source, wraps ?? source]) watchers.set(name, watcher);
+  }
   const ready = Promise.all([...watchers.values()].map((watcher) => watcher?.ready));
 
   return {

@@ -16,6 +16,8 @@ export interface Offer {
   context_window: number | null;
   /** Short names that also select it, such as `sonnet`. */
   aliases: string[];
+  /** A cooldown that the agent itself keeps on it. */
+  cooldown?: Cooldown;
 }
 
 /** An offer as it stands for one session, now. */
@@ -52,7 +54,7 @@ function fits(session: Session, currentWindow: number | null, window: number | n
 
 export function routesOf(state: State, session: Session, now: string): Route[] {
   const offers = state.offers(session);
-  const cooldowns = state.cooldowns();
+  const cooldowns = [...state.cooldowns(), ...offers.flatMap((offer) => offer.cooldown ?? [])];
   const active = activeOffer(session, offers);
   const { billing, context_window } = viewSession(session, offers);
   return offers.map((offer) => {

@@ -17,10 +17,14 @@ const SOURCE = 'claude-code';
 
 const BILLING_BY_CREDENTIAL: Record<string, Billing> = { login: 'flat', key: 'metered', cloud: 'metered' };
 
-export function claudeCode({ paths, command }: AgentSetup): Adapter {
+export function configFolders() {
   const chosenFolder = process.env.CLAUDE_CONFIG_DIR ? resolve(process.env.CLAUDE_CONFIG_DIR) : null;
   const usualFolder = join(homedir(), '.claude');
-  const mainFolder = chosenFolder ?? usualFolder;
+  return { chosenFolder, usualFolder, mainFolder: chosenFolder ?? usualFolder };
+}
+
+export function claudeCode({ paths, command }: AgentSetup): Adapter {
+  const { chosenFolder, usualFolder, mainFolder } = configFolders();
   const settings = join(mainFolder, 'settings.json');
   const connect = `${command} connect ${SOURCE}`;
   const folderOf = (session: Session) => notesOf(session).config_folder ?? mainFolder;
