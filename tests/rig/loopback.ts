@@ -46,3 +46,7 @@ export function parseWellFormed(body: string): unknown {
     throw new Error('The request body is not valid JSON: no low surrogate in string');
   });
 }
+
+export function newId(prefix: string): string {
+  return `${prefix}_${crypto.randomUUID().replaceAll('-', '')}`;
+}

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { messageOf } from '../../../shared/text.ts';
-import { type Loopback, sendEvent, sendJson, serve } from '../loopback.ts';
+import { type Loopback, newId, sendEvent, sendJson, serve } from '../loopback.ts';
 import { scripted } from '../script.ts';
 import { type ApiError, invalidRequest, promptTooLong, type Reply, type ReplyBlock, say } from './replies.ts';
 import { type Block, blocksOf, checkRequest, countTokens, type MessagesRequest } from './rules.ts';
@@ -76,10 +76,6 @@ function textOf(content: string | Block[] | undefined): string {
   return blocksOf(content)
     .map((block) => block.text ?? (block.input ? JSON.stringify(block.input) : textOf(block.content)))
     .join('\n');
-}
-
-function newId(prefix: string): string {
-  return `${prefix}_${crypto.randomUUID().replaceAll('-', '')}`;
 }
 
 function messageFrom(model: string, content: ReplyBlock[], input_tokens: number) {

@@ -1,9 +1,9 @@
 import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { messageOf } from '../../../shared/text.ts';
-import { type Loopback, sendEvent, sendJson, serve } from '../loopback.ts';
+import { type Loopback, newId, sendEvent, sendJson, serve } from '../loopback.ts';
 import { scripted } from '../script.ts';
-import { type ApiError, contextOverflow, invalidRequest, newId, type Reply, say } from './replies.ts';
-import { checkRequest, countTokens, type Item, partsOf, type ResponsesRequest } from './rules.ts';
+import { type ApiError, contextOverflow, invalidRequest, type OutputItem, type Reply, say } from './replies.ts';
+import { checkRequest, countTokens, ID_PREFIXES, type Item, partsOf, type ResponsesRequest } from './rules.ts';
 
 export interface ModelRequest extends Pick<ResponsesRequest, 'model' | 'input' | 'tools'> {
   /** Present when the answer must be JSON. */
@@ -79,6 +79,15 @@ function textOf(item: Item): string {
   return [...parts, item.arguments, item.input].filter((text) => typeof text === 'string').join('\n');
 }
 
+/** Ids are given on sending, so that a reply can be sent twice. */
+function withIds(item: OutputItem): object {
+  return {
+    id: newId(ID_PREFIXES[item.type] ?? ''),
+    ...(item.type !== 'message' && { call_id: newId('call') }),
+    ...item,
+  };
+}
+
 function send(response: ServerResponse, reply: Reply, input_tokens: number): void {
   response.setHeaders(new Headers({ 'x-request-id': newId('req'), ...reply.headers }));
   // The API finds an overflow only after the stream has begun.
@@ -91,7 +100,7 @@ function send(response: ServerResponse, reply: Reply, input_tokens: number): voi
   sendEvent(response, 'response.created', { response: { id } });
   if ('error' in reply) sendEvent(response, 'response.failed', { response: { id, error: reply.error } });
   else {
-    for (const item of reply.output) sendEvent(response, 'response.output_item.done', { item });
+    for (const item of reply.output) sendEvent(response, 'response.output_item.done', { item: withIds(item) });
     const output_tokens = Math.ceil(JSON.stringify(reply.output).length / 4);
     const usage = { input_tokens, output_tokens, total_tokens: input_tokens + output_tokens };
     sendEvent(response, 'response.completed', { response: { id, usage } });

@@ -1,4 +1,4 @@
-export type OutputItem = { type: string; id: string } & Record<string, unknown>;
+export type OutputItem = { type: 'message' | 'function_call' | 'custom_tool_call' } & Record<string, unknown>;
 
 export interface Success {
   output: OutputItem[];
@@ -13,23 +13,19 @@ export interface ApiError {
 
 export type Reply = Success | ApiError;
 
-export function newId(prefix: string): string {
-  return `${prefix}_${crypto.randomUUID().replaceAll('-', '')}`;
-}
-
 export function say(text: string): Success {
   return {
-    output: [{ type: 'message', id: newId('msg'), role: 'assistant', content: [{ type: 'output_text', text }] }],
+    output: [{ type: 'message', role: 'assistant', content: [{ type: 'output_text', text }] }],
   };
 }
 
 /** A string goes to a free-form tool such as `apply_patch`, and an object to a function such as `exec_command`. */
 export function callTool(name: string, input: object | string): Success {
-  const call =
+  const call: OutputItem =
     typeof input === 'string'
-      ? { type: 'custom_tool_call', id: newId('ctc'), input }
-      : { type: 'function_call', id: newId('fc'), arguments: JSON.stringify(input) };
-  return { output: [{ ...call, name, call_id: newId('call') }] };
+      ? { type: 'custom_tool_call', input }
+      : { type: 'function_call', arguments: JSON.stringify(input) };
+  return { output: [{ ...call, name }] };
 }
 
 /** Adds how much of a plan's five-hour limit is used. The weekly one stands at 31%. */

@@ -34,7 +34,7 @@ export const ResponsesRequest = z.looseObject({
 });
 export type ResponsesRequest = z.infer<typeof ResponsesRequest>;
 
-const ID_PREFIXES: Record<string, string> = {
+export const ID_PREFIXES: Record<string, string> = {
   message: 'msg',
   function_call: 'fc',
   custom_tool_call: 'ctc',
