@@ -6,9 +6,12 @@ export type HandoffTable = ReturnType<typeof handoffTable>;
 export function handoffTable(db: Database) {
   const select = (where: string, ...values: string[]) =>
     db.docs<Handoff>(`SELECT doc FROM handoffs WHERE ${where}`, ...values);
+  // Every event asks for its session's latest handoff, and most sessions never have one.
+  const withHandoffs = new Set(db.docs<string>('SELECT DISTINCT json_quote(session_key) AS doc FROM handoffs'));
   return {
     get: (id: string) => select('id = ?', id)[0],
-    latest: (sessionKey: string) => select('session_key = ? ORDER BY rowid DESC LIMIT 1', sessionKey)[0],
+    latest: (key: string) =>
+      withHandoffs.has(key) ? select('session_key = ? ORDER BY rowid DESC LIMIT 1', key)[0] : undefined,
     /** The handoff for which this session is the fork. */
     parentOf: (sessionKey: string) => select('fork_key = ?', sessionKey)[0],
     /** Executed, and not ended yet. */
@@ -22,6 +25,7 @@ export function handoffTable(db: Database) {
         handoff.stage,
         JSON.stringify(handoff),
       );
+      withHandoffs.add(handoff.session_key);
     },
   };
 }
