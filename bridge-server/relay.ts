@@ -1,6 +1,5 @@
 import { chmodSync, rmSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
-import type { JournalEvent } from '../shared/events.ts';
 import { DAY, HOUR, iso, MINUTE, SECOND } from '../shared/time.ts';
 import { accessRoutes } from './access/routes.ts';
 import { createSignIn } from './access/sign-in.ts';
@@ -9,11 +8,8 @@ import { GENERIC } from './agents/generic/index.ts';
 import { createAdapters } from './agents/index.ts';
 import { createGateway } from './approvals/gateway.ts';
 import { approvalRoutes } from './approvals/routes.ts';
-import { drafter } from './handoffs/drafts.ts';
-import { fenceMessage, handoffExecutor } from './handoffs/executor.ts';
-import { endStranded, followSessions } from './handoffs/follower.ts';
-import { createLauncher } from './handoffs/launcher.ts';
-import { handoffRoutes } from './handoffs/routes.ts';
+import { fenceMessage } from './handoffs/executor.ts';
+import { startHandoffs } from './handoffs/service.ts';
 import { serveRoutes } from './http/app.ts';
 import { consoleRoutes } from './http/console-files.ts';
 import { siteAt } from './http/guard.ts';
@@ -21,9 +17,10 @@ import { listenOnLoopback, listenOnSocket } from './http/listen.ts';
 import { ingestRoutes } from './ingest/routes.ts';
 import { openChannels } from './notify/channels.ts';
 import { createNotifier } from './notify/notifier.ts';
+import { triggers } from './notify/triggers.ts';
 import { relayState } from './relay-state.ts';
 import { sessionRoutes } from './sessions/routes.ts';
-import { type Given, recorder, sinkFor } from './sessions/sink.ts';
+import { type Given, recorder, setPosition, sinkFor } from './sessions/sink.ts';
 import { watchSources } from './sessions/sources.ts';
 import { loadConfig } from './setup/config.ts';
 import { enterHome, type Paths } from './setup/paths.ts';
@@ -66,39 +63,37 @@ export async function startRelay(options: RelayOptions) {
   const lock = tryLock(paths.lock);
   if (!lock) return null;
   const db = openDatabase(paths.database);
-  const { core, sessions, actions, handoffs, startOf } = relayState(db, adapters, config, options.models);
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const stored = relayState(db, adapters, config, options.models, { folder: paths.transfers, signal });
+  const { core, sessions, actions } = stored;
   const { journal, state } = core;
   const { server, port } = await listenOnLoopback(options.port);
   const url = `http://localhost:${port}`;
-  const stopping = new AbortController();
-  const { signal } = stopping;
 
   const record = recorder(core, given);
   const watching = { signal, warn, recentSpan: config.recent_hours * HOUR };
   const sources = watchSources(adapters, (source) => sinkFor(source, core, db, sessions, record), watching);
-  const launcher = createLauncher(core, sources, { ...options, command, terminal: config.terminal, startOf });
-  const gateway = createGateway(core, actions, { handoff: handoffExecutor(state, launcher) });
+  const markRead = (path: string, offset: number) => journal.transact(() => setPosition(db, { path, offset }));
+  const handoffs = startHandoffs({
+    ...options,
+    ...stored,
+    sources,
+    command,
+    terminal: config.terminal,
+    markRead,
+    signal,
+  });
+  const gateway = createGateway(core, actions, handoffs.executors);
   const tokens = createTokens(db, core);
   const signIn = createSignIn(core, tokens, url, command);
-  const notifier = createNotifier({ state, channels, url, signal, warn });
-  const draft = drafter(core, sources);
+  const trigger = triggers(state, handoffs.drafts, createNotifier({ state, channels, url, signal, warn }), warn);
   const mirror = mirrorDecisions(journal.events, config.audit_log, warn);
-  followSessions(core, handoffs);
-
-  async function onConclusion({ kind, session_key, data }: JournalEvent): Promise<void> {
-    const session = state.session(session_key ?? '');
-    const history = data?.history === true;
-    if (session && kind === 'blocked') {
-      // The notification tells of the proposal, but must not depend on it.
-      await draft(session.key, history).catch(warn);
-      if (!history) notifier.blocked(session);
-    } else if (session && kind === 'needs_input' && !history) await notifier.waiting(session);
-  }
 
   mirror();
   journal.subscribe((events) => {
     if (events.some(({ category }) => category === 'decision')) mirror();
-    for (const event of events) if (event.category === 'relay') onConclusion(event).catch(warn);
+    events.forEach(trigger);
   }, signal);
 
   async function prune(): Promise<void> {
@@ -107,16 +102,16 @@ export async function startRelay(options: RelayOptions) {
     while (!signal.aborted && (await journal.transact(() => journal.events.prune(cutoff, ROUTINE_EVENTS_KEPT))));
   }
 
-  every(2 * SECOND, signal, () => Promise.all([gateway.expire(), endStranded(core, handoffs, sources)]), warn);
+  every(2 * SECOND, signal, gateway.expire, warn);
   every(10 * MINUTE, signal, prune, warn);
   sources.ready.then(prune).catch(warn);
 
   const routes = [
     ...ingestRoutes(core, record),
     ...sessionRoutes(core, sources, (session) => fenceMessage(state, session, command)),
-    ...viewRoutes({ core, sources, gateway, command, workdir: given.workdir }),
-    ...toolRoutes(core, sources, given.workdir),
-    ...handoffRoutes({ core, sources, launcher, actions, handoffs }),
+    ...viewRoutes({ core, sources, gateway, handoffs: stored.handoffs, command, workdir: given.workdir }),
+    ...toolRoutes(core, sources, given.workdir, handoffs.settle),
+    ...handoffs.routes,
     ...approvalRoutes(gateway, journal),
     ...accessRoutes(tokens, signIn),
     ...consoleRoutes(url),

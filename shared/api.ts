@@ -1,8 +1,10 @@
 import type { Field, Intent, Tier } from './approvals/action.ts';
 import type { JournalEvent } from './events.ts';
 import type { Advice } from './handoffs/advice.ts';
+import type { Grant } from './handoffs/grants.ts';
 import type { HandoffView } from './handoffs/handoff.ts';
 import type { Route } from './handoffs/routes.ts';
+import type { Meter } from './sessions/headroom.ts';
 import type { SessionView } from './sessions/view.ts';
 
 export const SCOPES = ['read', 'submit', 'control', 'workflows', 'report', 'admin'] as const;
@@ -36,6 +38,8 @@ export interface ActionView {
   created_at: string;
   announce: boolean;
   requested: Intent | null;
+  /** Other pending actions that a decision on this one also answers. */
+  covers: string[];
   /** What an approver's proof covers. */
   digest: string;
 }
@@ -54,7 +58,16 @@ export interface Overview {
   /** Those that need attention first. */
   sessions: SessionView[];
   actions: ActionView[];
+  /** Those that have not ended. */
+  handoffs: HandoffView[];
+  grants: GrantView[];
+  meters: Meter[];
   sources: SourceStatus[];
+}
+
+/** A standing consent that is in force. Rejecting its id revokes it. */
+export interface GrantView extends Grant {
+  id: string;
 }
 
 export interface HandoffDetail extends HandoffView {

@@ -25,3 +25,9 @@ export function relative(time: string, now: number): string {
   const span = Date.parse(time) - now;
   return span > 0 ? `in ${duration(span)}` : `${duration(-span)} ago`;
 }
+
+/** "Sat 2 Jan, 18:45 CET", in this machine's zone. */
+export function clockTime(time: string): string {
+  const day = { weekday: 'short', day: 'numeric', month: 'short' } as const;
+  return new Date(time).toLocaleString('en-GB', { ...day, hour: '2-digit', minute: '2-digit', timeZoneName: 'short' });
+}

@@ -68,8 +68,8 @@ export interface Portable {
   destination(): Destination;
   /** Never more than the session really has. */
   levelOf(session: Session): PermissionLevel;
-  /** How to run a conversation that was written for this agent. It never gets more than `level`. */
-  arrival(level: PermissionLevel): Continuation;
+  /** How to run a conversation that was written for this agent. It never gets more than `level`, nor than its `earlier` session had. */
+  arrival(level: PermissionLevel, earlier?: Session): Continuation;
 }
 
 /** All that the relay knows about one vendor. */
@@ -92,6 +92,8 @@ export interface Adapter {
   start?(session: Session, handoff: Handoff): Start;
   /** Asked of the old session's adapter. Null when the session is closed or can be fenced. */
   unfenced?(session: Session): Unfenced | null;
+  /** Whether the open process goes back to work by itself when its limit resets. */
+  continuesByItself?(session: Session): boolean;
   portable?: Portable;
   /** Each gives the file that it changed, or null if that was already as it should be. */
   hooks?: Record<'connect' | 'disconnect', () => string | null | Promise<string | null>>;

@@ -10,7 +10,7 @@ import { type Paths, SOCKET_NAME } from '../setup/paths.ts';
 import { findProgram, selfArgv } from '../setup/self.ts';
 
 /** A shell comment that tells our hooks from the person's. */
-const MARK = '# bridgedeck';
+export const MARK = '# bridgedeck';
 
 const hookList = z.array(z.looseObject({ command: z.unknown().optional() }));
 const settingsSchema = z.looseObject({
@@ -26,13 +26,15 @@ const isOurs = ({ command }: { command?: unknown }) => typeof command === 'strin
  * answer it, and with the relay down it fails at once and says nothing. curl starts in a third of Node's time,
  * but cannot open a Windows pipe.
  */
-export function hookCommand(paths: Paths, source: string): string {
+export function postCommand(paths: Paths, source: string): string {
   const curl = ['curl', '-q', '-sf', '-m', '2', '--noproxy', '*', '--unix-socket', SOCKET_NAME, '-H', 'Expect:'];
-  const post =
-    process.platform !== 'win32' && findProgram('curl')
-      ? `cd ${quote(paths.home)} && ${join([...curl, '--data-binary', '@-', `http://relay/hooks/${source}`])}`
-      : join([...selfArgv(paths), 'hook', source]);
-  return `{ ${post}; } 2>/dev/null || true ${MARK}`;
+  return process.platform !== 'win32' && findProgram('curl')
+    ? `cd ${quote(paths.home)} && ${join([...curl, '--data-binary', '@-', `http://relay/hooks/${source}`])}`
+    : join([...selfArgv(paths), 'hook', source]);
+}
+
+export function hookCommand(paths: Paths, source: string): string {
+  return `{ ${postCommand(paths, source)}; } 2>/dev/null || true ${MARK}`;
 }
 
 function read(path: string): { text: string; settings: Settings } {
@@ -41,7 +43,7 @@ function read(path: string): { text: string; settings: Settings } {
 }
 
 /** Edits in place, so that the rest of the file keeps its layout. */
-function edit(text: string, path: JSONPath, value: unknown): string {
+export function edit(text: string, path: JSONPath, value: unknown): string {
   const indent = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
   return applyEdits(text, modify(text, path, value, { formattingOptions }));
@@ -66,7 +68,7 @@ function withoutOurs(text: string): string {
   return path ? withoutOurs(edit(text, path, undefined)) : text;
 }
 
-function save(path: string, text: string): string {
+export function save(path: string, text: string): string {
   mkdirSync(dirname(path), { recursive: true });
   // This keeps the file's mode, and follows a link into a dotfiles repository.
   writeFileAtomic.sync(path, text);

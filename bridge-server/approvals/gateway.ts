@@ -10,9 +10,9 @@ import type { ActionTable } from './action-table.ts';
 /** What a feature adds for its kind of action. */
 export interface Executor {
   /** Carries an approved action through, and says what happened. */
-  run(action: rules.Action, actor: string): Promise<string>;
+  run?(action: rules.Action, actor: string): Promise<string>;
   /** Where saying no means more than rejecting the action. */
-  reject(id: string, call: Call, byOwner: boolean): Changes;
+  reject?(id: string, call: Call, byOwner: boolean): Changes;
 }
 
 /** An approver's yes to exactly what it showed. */
@@ -25,10 +25,26 @@ function digestOf({ id, kind, revision, tier, title, fields, payload }: rules.Ac
   return hash('sha256', JSON.stringify([id, kind, revision, tier, title, fields, payload]));
 }
 
-function view(action: rules.Action): ActionView {
-  const { id, kind, session_key, revision, tier, title, fields, proposer, created_at, announce, requested } = action;
+/** An action that another one covers is not asked about by itself. */
+function view(action: rules.Action, covered: Set<string>): ActionView {
+  const { id, kind, session_key, revision, tier, title, fields, proposer, created_at, requested, covers = [] } = action;
+  const announce = action.announce && !covered.has(id);
   const digest = digestOf(action);
-  return { id, kind, session_key, revision, tier, title, fields, proposer, created_at, announce, requested, digest };
+  return {
+    id,
+    kind,
+    session_key,
+    revision,
+    tier,
+    title,
+    fields,
+    proposer,
+    created_at,
+    announce,
+    requested,
+    covers,
+    digest,
+  };
 }
 
 export type Gateway = ReturnType<typeof createGateway>;
@@ -42,6 +58,8 @@ export function createGateway(core: Core, actions: ActionTable, executors: Recor
     if (action) return action;
     throw new Refusal('NOT_FOUND', `No action has the id ${JSON.stringify(id)}.`, '"bridgedeck status" lists them.');
   }
+
+  const withCovered = (action: rules.Action) => [action, ...(action.covers ?? []).map(find)];
 
   function checkProof(action: rules.Action, proof: Proof, call: Call): void {
     const refusal = (code: string, message: string, hint: string) =>
@@ -70,7 +88,12 @@ export function createGateway(core: Core, actions: ActionTable, executors: Recor
   return {
     pending(): ActionView[] {
       const now = iso(Date.now());
-      return actions.open().flatMap((action) => (rules.statusAt(action, now) === 'pending' ? [view(action)] : []));
+      const pending = actions.open().filter((action) => rules.statusAt(action, now) === 'pending');
+      const covered = new Set(pending.flatMap(({ covers = [] }) => covers));
+      // "The newest" is what a command without an id means, and that should be the whole group.
+      return pending
+        .map((action) => view(action, covered))
+        .sort((a, b) => Math.sign(a.covers.length) - Math.sign(b.covers.length));
     },
 
     terminalAttached: () => terminals > 0,
@@ -86,17 +109,21 @@ export function createGateway(core: Core, actions: ActionTable, executors: Recor
       await core.change('terminal', (call) => {
         const action = find(id);
         checkProof(action, proof, call);
-        return rules.approve(action, proof.digest, call);
+        return merge(...withCovered(action).map((each) => rules.approve(each, proof.digest, call)));
       });
       const action = find(id);
-      const executor = intent === 'approve_and_run' ? executors[action.kind] : undefined;
-      return executor ? `Approved. ${await executor.run(action, 'terminal')}` : `Approved ${id}.`;
+      const run = intent === 'approve_and_run' ? executors[action.kind]?.run : undefined;
+      return run ? `Approved. ${await run(action, 'terminal')}` : `Approved ${id}.`;
     },
 
     reject: (actor: string, id: string, byOwner: boolean) =>
       core.change(actor, (call) => {
         const action = find(id);
-        return executors[action.kind]?.reject(id, call, byOwner) ?? rules.reject(action, call);
+        const stillOpen = withCovered(action).filter((each) => each === action || rules.isOpen(each, call.now));
+        return (
+          executors[action.kind]?.reject?.(id, call, byOwner) ??
+          merge(...stillOpen.map((each) => rules.reject(each, call)))
+        );
       }),
 
     /** Records the approvals that have run out. They were void from that moment either way. */

@@ -10,13 +10,13 @@ import type { Client } from './client.ts';
 import { dim, warn } from './output.ts';
 import { isYes, openPrompt, say, sendApproval, showAction } from './prompt.ts';
 
-const NEWS = new Set(['blocked', 'no_route', 'verified', 'failed']);
+const NEWS = new Set(['blocked', 'no_route', 'verified', 'failed', 'resume_needed', 'grant_used']);
 
 /** An edit, or a press of Approve in the console, makes it a new question. */
 const questionKey = ({ id, digest, requested }: ActionView) => `${id} ${digest} ${requested}`;
 
 function questionFor({ kind, requested }: ActionView): [string, Intent] {
-  return kind === 'handoff' && requested !== 'approve'
+  return kind.startsWith('handoff') && requested !== 'approve'
     ? [`Approve and resume? ${dim('(a: only approve, r: reject)')} [y/N] `, 'approve_and_run']
     : [`Approve? ${dim('(r: reject)')} [y/N] `, 'approve'];
 }

@@ -88,6 +88,19 @@ command('revoke <name>', 'revoke a token', token).action(async (name) =>
   (await import('./token.ts')).revokeToken(common(), name),
 );
 
+const grant = command('grant', 'standing consent for when you are away');
+command('create <agent>', 'continue unanswered blocked sessions on this agent, on flat-rate routes only', grant)
+  .requiredOption('--until <time>', 'when it ends, such as 8am or "in 3h"')
+  .option('--after <time>', 'how long a proposal waits for you first', '10m')
+  .option('--dir <path>', 'only sessions in or below this directory')
+  .action(async (agent, flags) => (await import('./grant.ts')).createGrant(common(), agent, flags));
+command('list', 'list the grants in force', grant).action(async () =>
+  (await import('./grant.ts')).listGrants(common()),
+);
+command('revoke <id>', 'revoke a grant', grant).action(async (id) =>
+  (await import('./grant.ts')).revokeGrant(common(), id),
+);
+
 const audit = command('audit', 'the log of decisions');
 command('verify', 'check its hash chain', audit).action(async () => (await import('./audit.ts')).verify(common()));
 command('export', 'print it as JSON lines', audit).action(async () =>

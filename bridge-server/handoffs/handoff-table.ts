@@ -1,4 +1,12 @@
-import { forkKey, type Handoff } from '../../shared/handoffs/handoff.ts';
+import {
+  caseOf,
+  forkKey,
+  type Handoff,
+  type HandoffView,
+  isUnderway,
+  viewHandoff,
+} from '../../shared/handoffs/handoff.ts';
+import type { State } from '../../shared/state.ts';
 import type { Database } from '../store/database.ts';
 
 export type HandoffTable = ReturnType<typeof handoffTable>;
@@ -13,9 +21,10 @@ export function handoffTable(db: Database) {
     latest: (key: string) =>
       withHandoffs.has(key) ? select('session_key = ? ORDER BY rowid DESC LIMIT 1', key)[0] : undefined,
     /** The handoff for which this session is the fork. */
-    parentOf: (sessionKey: string) => select('fork_key = ?', sessionKey)[0],
+    parentOf: (sessionKey: string) => select('fork_key = ? ORDER BY rowid DESC LIMIT 1', sessionKey)[0],
     /** Executed, and not ended yet. */
-    inFlight: () => select(`stage IN ('executed', 'launched') ORDER BY rowid`),
+    inFlight: () => select(`stage IN ('scheduled', 'executed', 'launched') ORDER BY rowid`),
+    returnsDue: (now: string) => select(`stage = 'verified' AND doc ->> 'return_at' <= ?`, now),
     put(handoff: Handoff): void {
       const update = 'fork_key = excluded.fork_key, stage = excluded.stage, doc = excluded.doc';
       db.sql(`INSERT INTO handoffs VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET ${update}`).run(
@@ -28,4 +37,12 @@ export function handoffTable(db: Database) {
       withHandoffs.add(handoff.session_key);
     },
   };
+}
+
+/** The handoffs that have not ended. */
+export function handoffsUnderway(state: State, handoffs: HandoffTable, now: string): HandoffView[] {
+  return [...state.openActions().map(({ id }) => handoffs.get(id)), ...handoffs.inFlight()]
+    .flatMap((handoff) => caseOf(state, handoff) ?? [])
+    .map((subject) => viewHandoff(subject, now))
+    .filter(({ status }) => isUnderway(status));
 }

@@ -6,6 +6,7 @@ import { markLaunched, requirePlan, spendResume } from '../../shared/handoffs/re
 import { Refusal } from '../../shared/refusal.ts';
 import { sessionKey, sessionName } from '../../shared/sessions/session.ts';
 import type { Call } from '../../shared/state.ts';
+import { clockTime } from '../../shared/time.ts';
 import type { Start } from '../agents/adapter.ts';
 import type { Sources } from '../sessions/sources.ts';
 import type { Paths } from '../setup/paths.ts';
@@ -20,6 +21,8 @@ export interface LaunchOptions {
   /** Never open a terminal. */
   dryRun: boolean;
   terminal: string[] | undefined;
+  /** Settles once what executed handoffs need is in place. */
+  settle(): Promise<void>;
   startOf(subject: Pick<Case, 'session' | 'handoff'>): Planned | undefined;
 }
 
@@ -39,6 +42,7 @@ export function createLauncher(core: Core, sources: Sources, options: LaunchOpti
   async function lookAgain(id: string): Promise<void> {
     await sources.routesReady();
     await sources.refresh(requireCase(state, id).session);
+    await options.settle();
   }
 
   function planned(subject: Case, call: Call): Planned {
@@ -52,7 +56,10 @@ export function createLauncher(core: Core, sources: Sources, options: LaunchOpti
   function checked(subject: Case, call: Call): Planned {
     const start = planned(subject, call);
     recheckRoute(state, subject, call.now);
-    if (start.unsafe) throw new Refusal('OLD_SESSION_RUNNING', 'The old session is still open.', start.notice ?? '');
+    if (start.unsafe) {
+      const hint = `${start.notice} Then run: ${options.command} resume ${subject.handoff.id}`;
+      throw new Refusal('OLD_SESSION_RUNNING', 'The old session is still open.', hint);
+    }
     if (!existsSync(start.cwd)) {
       throw new Refusal(
         'DIRECTORY_MISSING',
@@ -66,6 +73,7 @@ export function createLauncher(core: Core, sources: Sources, options: LaunchOpti
   async function execute(actor: string, id: string, nonce: string): Promise<void> {
     await lookAgain(id);
     await core.decide(actor, (call) => executeHandoff(state, id, nonce, call));
+    await options.settle();
   }
 
   async function resume(actor: string, id: string, nonce: string): Promise<ResumeResult> {
@@ -89,9 +97,13 @@ export function createLauncher(core: Core, sources: Sources, options: LaunchOpti
     /** The rest of "approve and resume". */
     async carryThrough(actor: string, id: string, nonce: string): Promise<string> {
       await execute(actor, id, nonce);
-      const resumeNonce = state.handoff(id)?.plan?.resume_nonce;
-      if (!resumeNonce) return 'The agent learns of it in the answer to its next report.';
-      const { terminal, command, notice } = await resume(actor, id, resumeNonce);
+      const { stage, starts_at, outcome, plan, continuation, target } = requireCase(state, id).handoff;
+      if (stage === 'failed') return `But it failed: ${outcome}`;
+      if (starts_at)
+        return `It continues at the reset, ${clockTime(starts_at)}. To cancel: ${options.command} reject ${id}`;
+      if (continuation.kind === 'pin') return `The open session is now on ${target}.`;
+      if (!plan?.resume_nonce) return 'The agent learns of it in the answer to its next report.';
+      const { terminal, command, notice } = await resume(actor, id, plan.resume_nonce);
       return [terminal ? `Resuming in ${terminal}.` : `To resume, run: ${command}`, notice].filter(Boolean).join('\n');
     },
 

@@ -1,14 +1,13 @@
 import * as z from 'zod';
-import { isOpen } from '../../shared/approvals/action.ts';
-import { caseOf, requireCase, viewHandoff } from '../../shared/handoffs/handoff.ts';
+import { grantSchema, proposeGrant } from '../../shared/handoffs/grants.ts';
+import { requireCase, viewHandoff } from '../../shared/handoffs/handoff.ts';
 import { editHandoff, NOTE_LIMIT, proposeHandoff } from '../../shared/handoffs/propose.ts';
 import { findSession } from '../../shared/sessions/attention.ts';
 import { iso } from '../../shared/time.ts';
-import type { ActionTable } from '../approvals/action-table.ts';
 import { get, post, type Route } from '../http/route.ts';
 import type { Sources } from '../sessions/sources.ts';
 import type { Core } from '../store/core.ts';
-import type { HandoffTable } from './handoff-table.ts';
+import { type HandoffTable, handoffsUnderway } from './handoff-table.ts';
 import type { Launcher } from './launcher.ts';
 
 const choice = z.object({
@@ -19,6 +18,7 @@ const choice = z.object({
     .refine((note) => !note.includes('\0'), 'A NUL character cannot be passed to an agent')
     .optional(),
   allow_metered: z.boolean().optional(),
+  when: z.enum(['now', 'at_reset']).optional(),
 });
 const proposal = choice.extend({ session_key: z.string() });
 const edit = choice.partial().extend({ revision: z.int() });
@@ -29,21 +29,21 @@ interface Parts {
   core: Core;
   sources: Sources;
   launcher: Launcher;
-  actions: ActionTable;
   handoffs: HandoffTable;
 }
 
-export function handoffRoutes({ core, sources, launcher, actions, handoffs }: Parts): Route[] {
+export function handoffRoutes({ core, sources, launcher, handoffs }: Parts): Route[] {
   const { state } = core;
   const answer = (id: string) => ({ ok: true, handoff: viewHandoff(requireCase(state, id), iso(Date.now())) });
 
   return [
-    // Those that have not ended.
-    get('/relay/api/handoffs', 'read', () => {
-      const now = iso(Date.now());
-      const undecided = actions.open().flatMap((action) => (isOpen(action, now) ? [handoffs.get(action.id)] : []));
-      const cases = [...undecided, ...handoffs.inFlight()].flatMap((handoff) => caseOf(state, handoff) ?? []);
-      return { handoffs: cases.map((subject) => viewHandoff(subject, now)) };
+    get('/relay/api/handoffs', 'read', () => ({ handoffs: handoffsUnderway(state, handoffs, iso(Date.now())) })),
+
+    post('/relay/api/grants', 'control', async ({ actor, caller, body }) => {
+      const grant = body(grantSchema);
+      sources.requireAgent(grant.agent);
+      // The command that proposes one asks about it there and then.
+      return { ok: true, id: await core.decide(actor, (call) => proposeGrant(grant, caller?.kind !== 'owner', call)) };
     }),
 
     post('/relay/api/handoffs', 'control', async ({ actor, body }) => {

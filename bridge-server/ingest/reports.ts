@@ -35,7 +35,7 @@ export function createReports(core: Core, record: Recorder) {
   /** The handoff that the agent should act on. */
   function executedCase(key: string, now: string) {
     const open = openCase(state, key, now);
-    return open?.handoff.stage ? open : undefined;
+    return open?.handoff.stage === 'executed' || open?.handoff.stage === 'launched' ? open : undefined;
   }
 
   function pickup(key: string, now: string) {

@@ -8,13 +8,21 @@ function isNamed(offer: Offer, name: string): boolean {
   return sameModel(offer.id, name) || offer.aliases.includes(name);
 }
 
-/** An agent's own list of models, with the person's additions, corrections and order of preference. */
-export function offersFor(adapter: Adapter, session: Session, config: Config, extraModels: string[]): Offer[] {
+/** The agent's own models, then those of the `others`, with the person's additions, corrections and order. */
+export function offersFor(
+  adapter: Adapter,
+  others: Adapter[],
+  session: Session,
+  config: Config,
+  extraModels: string[],
+): Offer[] {
   const settings = Object.entries(config.models);
   const added = settings.filter(([, model]) => model.source === session.source).map(([id]) => id);
   const offers = adapter.offers(session);
+  const foreign = others.flatMap((other) => other.offers(session));
   for (const id of [...extraModels, ...added, session.active_model]) {
-    if (id === null || offers.some((offer) => isNamed(offer, id))) continue;
+    const known = id === session.active_model ? offers : [...offers, ...foreign];
+    if (id === null || known.some((offer) => isNamed(offer, id))) continue;
     const { source, active_provider: provider, account } = session;
     offers.push({
       id,
@@ -31,10 +39,12 @@ export function offersFor(adapter: Adapter, session: Session, config: Config, ex
     const place = config.prefer.findIndex((name) => isNamed(offer, name));
     return place === -1 ? config.prefer.length : place;
   };
-  return offers
+  return [...offers, ...foreign.filter(({ id }) => !offers.some((offer) => offer.id === id))]
     .flatMap((offer) => {
       const { hidden, source: _, ...corrections } = settings.find(([name]) => isNamed(offer, name))?.[1] ?? {};
-      return hidden && !sameModel(offer.id, session.active_model) ? [] : [{ ...offer, ...corrections }];
+      return hidden && !sameModel(offer.id, session.active_model)
+        ? []
+        : [{ ...offer, billing: config.billing[offer.source] ?? offer.billing, ...corrections }];
     })
     .sort((a, b) => rank(a) - rank(b));
 }

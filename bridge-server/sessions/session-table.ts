@@ -1,4 +1,5 @@
 import type { Cooldown } from '../../shared/sessions/cooldown.ts';
+import type { Meter } from '../../shared/sessions/headroom.ts';
 import type { Session } from '../../shared/sessions/session.ts';
 import { iso } from '../../shared/time.ts';
 import type { Database } from '../store/database.ts';
@@ -12,10 +13,23 @@ function isListed(session: Session, recentSince: string): boolean {
   return session.pid !== null || session.updated_at > recentSince || (session.block?.resets_at ?? '') > recentSince;
 }
 
+/** A short list that is read often and replaced whole. */
+function storedList<T>(db: Database, journal: Journal, name: string) {
+  const held = { list: db.note<T[]>(name) ?? [] };
+  return {
+    get: () => held.list,
+    set(list: T[]): void {
+      const before = { ...held };
+      journal.onRollback(() => Object.assign(held, before));
+      held.list = list;
+      db.setNote(name, list);
+    },
+  };
+}
+
 /** Sessions are read on every event, so they live in memory, and each is written once per commit. */
 export function sessionTable(db: Database, journal: Journal, recentSpan: number) {
   const sessions = new Map(db.docs<Session>('SELECT doc FROM sessions').map((session) => [session.key, session]));
-  let cooldowns = db.note<Cooldown[]>('cooldowns') ?? [];
   const changed = new Set<string>();
 
   journal.onBeforeCommit(() => {
@@ -39,20 +53,12 @@ export function sessionTable(db: Database, journal: Journal, recentSpan: number)
     get: (key: string) => sessions.get(key),
     all: () => [...sessions.values()],
     put: (session: Session) => set(session.key, session),
-    cooldowns: () => cooldowns,
+    cooldowns: storedList<Cooldown>(db, journal, 'cooldowns'),
+    meters: storedList<Meter>(db, journal, 'meters'),
 
     listed(): Session[] {
       const recentSince = iso(Date.now() - recentSpan);
       return [...sessions.values()].filter((session) => isListed(session, recentSince));
-    },
-
-    putCooldowns(next: Cooldown[]): void {
-      const before = cooldowns;
-      journal.onRollback(() => {
-        cooldowns = before;
-      });
-      cooldowns = next;
-      db.setNote('cooldowns', next);
     },
 
     prune(olderThan: string): void {

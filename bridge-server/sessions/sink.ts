@@ -1,6 +1,7 @@
+import { measure } from '../../shared/sessions/headroom.ts';
 import { observe, type Report } from '../../shared/sessions/observe.ts';
 import { type Identity, newSession, type Session, sessionKey } from '../../shared/sessions/session.ts';
-import type { Changes } from '../../shared/state.ts';
+import { type Changes, merge } from '../../shared/state.ts';
 import type { Sink } from '../agents/adapter.ts';
 import type { Core } from '../store/core.ts';
 import type { Database } from '../store/database.ts';
@@ -28,7 +29,9 @@ export function recorder({ state }: Core, given: Given): Recorder {
 
   return (identity, report, now) => {
     const before = state.session(sessionKey(identity)) ?? begin(identity, report.observations[0]?.at ?? now);
-    const changes = observe(before, state.cooldowns(), report, now);
+    const observed = observe(before, state.cooldowns(), report, now);
+    const measured = measure(state.meters(), observed.sessions?.[0] ?? before, report, now);
+    const changes = measured.meters ? merge(observed, measured) : observed;
     const { task, directory } = given;
     if (!task) return changes;
     const sessions = changes.sessions?.map((session) =>
@@ -36,6 +39,10 @@ export function recorder({ state }: Core, given: Given): Recorder {
     );
     return { ...changes, sessions };
   };
+}
+
+export function setPosition(db: Database, { path, offset }: { path: string; offset: number }): void {
+  db.setNote(`position:${path}`, offset);
 }
 
 /** What an adapter reports into. A file's position commits with what was read up to it. */
@@ -54,7 +61,7 @@ export function sinkFor(source: string, core: Core, db: Database, sessions: Sess
     position: (path) => db.note<number>(`position:${path}`),
     report: (id, report, position) =>
       core.change(source, ({ now }) => {
-        if (position) db.setNote(`position:${position.path}`, position.offset);
+        if (position) setPosition(db, position);
         return record(identity(id), report, now);
       }),
   };

@@ -1,3 +1,4 @@
+import { Refusal } from '../../shared/refusal.ts';
 import type { Session } from '../../shared/sessions/session.ts';
 import type { Adapter, Sink, Watcher, WatchOptions } from '../agents/adapter.ts';
 
@@ -22,6 +23,11 @@ export function watchSources(
     /** Until then, "no sessions" could be a wrong answer. */
     ready,
     statuses: () => adapters.map((adapter) => adapter.status()),
+    requireAgent(name: string): void {
+      const names = adapters.flatMap(({ source, start }) => (start ? [source] : []));
+      if (names.includes(name)) return;
+      throw new Refusal('INVALID_INPUT', `agent: The relay cannot start "${name}".`, `Name ${names.join(' or ')}.`);
+    },
     hook: (source: string) => watchers.get(source)?.hook,
 
     /** Settles once sessions and their routes are known. No CLI is started while there is no session. */

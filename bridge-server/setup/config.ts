@@ -4,10 +4,12 @@ import { parse } from '../../shared/parse.ts';
 import { readJsonFile } from './json-file.ts';
 import type { Paths } from './paths.ts';
 
+const billing = z.enum(['flat', 'metered', 'unknown']);
+
 const modelSettings = z.strictObject({
   source: z.string().optional(),
   provider: z.string().optional(),
-  billing: z.enum(['flat', 'metered', 'unknown']).optional(),
+  billing: billing.optional(),
   context_window: z.int().positive().optional(),
   hidden: z.boolean().optional(),
 });
@@ -21,6 +23,7 @@ const host = z
 const schema = z.strictObject({
   allowed_hosts: z.array(host).default([]),
   audit_log: z.string().min(1).optional(),
+  billing: z.record(z.string(), billing).default({}),
   models: z.record(z.string(), modelSettings).default({}),
   notify: z.array(z.string()).default([]),
   prefer: z.array(z.string()).default([]),

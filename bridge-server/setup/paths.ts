@@ -18,6 +18,7 @@ export function statePaths(chosen?: string) {
     config: join(home, 'config.json'),
     database: join(home, 'bridgedeck.db'),
     auditLog: join(home, 'audit.jsonl'),
+    transfers: join(home, 'transfers'),
     lock: join(home, 'relay.lock'),
     address: join(home, 'relay.json'),
   };

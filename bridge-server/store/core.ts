@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { Refusal } from '../../shared/refusal.ts';
 import type { Session } from '../../shared/sessions/session.ts';
-import type { Call, Changes, Outcome, State } from '../../shared/state.ts';
+import { type Call, type Changes, type Outcome, type State, Unprepared } from '../../shared/state.ts';
 import { iso } from '../../shared/time.ts';
 import type { Journal } from './journal.ts';
+
+const MOST_PREPARATIONS = 4;
 
 type Reaction = (changed: Pick<Session, 'key' | 'realm'>) => Changes | undefined;
 
@@ -15,6 +18,7 @@ export function callBy(actor: string): Call {
 /** Joins the pure rules to the store: a rule reads `state`, and its changes commit together with their events. */
 export function createCore(journal: Journal, state: State, write: (changes: Changes) => void) {
   const reactions: Reaction[] = [];
+  const actionReactions: (() => Changes | undefined)[] = [];
 
   function apply(changes: Changes | undefined): void {
     if (!changes) return;
@@ -25,6 +29,23 @@ export function createCore(journal: Journal, state: State, write: (changes: Chan
         for (let next = react(session); next; next = react(session)) apply(next);
       }
     }
+    if (changes.actions?.length) for (const react of actionReactions) apply(react());
+  }
+
+  async function decide<T>(actor: string, rule: (call: Call) => Outcome<T>): Promise<T> {
+    for (let tries = 0; tries < MOST_PREPARATIONS; tries++) {
+      try {
+        return await journal.transact(() => {
+          const { value, changes } = rule(callBy(actor));
+          apply(changes);
+          return value;
+        });
+      } catch (error) {
+        if (!(error instanceof Unprepared)) throw error;
+        await error.work;
+      }
+    }
+    throw new Refusal('ROUTE_UNAVAILABLE', 'The session keeps changing while it is read.', 'Wait until its turn ends.');
   }
 
   return {
@@ -36,14 +57,12 @@ export function createCore(journal: Journal, state: State, write: (changes: Chan
     /** Lets a higher feature follow a changed session in the same transaction. It is asked until it has no changes. */
     onSession: (react: Reaction) => void reactions.push(react),
 
-    change: (actor: string, rule: (call: Call) => Changes | undefined): Promise<void> =>
-      journal.transact(() => apply(rule(callBy(actor)))),
+    /** The same, for a feature that follows the open actions. */
+    onActions: (react: () => Changes | undefined) => void actionReactions.push(react),
 
-    decide: <T>(actor: string, rule: (call: Call) => Outcome<T>): Promise<T> =>
-      journal.transact(() => {
-        const { value, changes } = rule(callBy(actor));
-        apply(changes);
-        return value;
-      }),
+    change: (actor: string, rule: (call: Call) => Changes | undefined): Promise<void> =>
+      decide(actor, (call) => ({ value: undefined, changes: rule(call) ?? {} })),
+
+    decide,
   };
 }

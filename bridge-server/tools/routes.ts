@@ -7,7 +7,13 @@ import { get, type Incoming, post, type Route } from '../http/route.ts';
 import type { Sources } from '../sessions/sources.ts';
 import { type Core, callBy } from '../store/core.ts';
 
-export function toolRoutes(core: Core, sources: Sources, workdir: string | undefined): Route[] {
+/** `settle` waits for what a change needs outside the relay, so that a command in a result works at once. */
+export function toolRoutes(
+  core: Core,
+  sources: Sources,
+  workdir: string | undefined,
+  settle: () => Promise<void>,
+): Route[] {
   async function run(tool: Tool, { caller, actor, json: input, signal }: Incoming) {
     // The console calls this route only for the browser's own agent.
     const who = caller?.kind === 'console' ? 'browser agent' : actor;
@@ -20,7 +26,9 @@ export function toolRoutes(core: Core, sources: Sources, workdir: string | undef
     if (seconds) await core.journal.waitWhile(() => patience() > 0, seconds, signal());
     if (caller?.revoked.aborted)
       return json(failure(new Refusal('NOT_CONNECTED', 'The token was revoked.', 'Sign in again.')), 401);
-    return core.decide(who, () => callTool(call, context()));
+    const result = await core.decide(who, () => callTool(call, context()));
+    if (tool.scope !== 'read') await settle();
+    return result;
   }
 
   return [

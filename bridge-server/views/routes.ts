@@ -2,10 +2,13 @@ import * as z from 'zod';
 import type { Overview } from '../../shared/api.ts';
 import { EVENT_CATEGORIES } from '../../shared/events.ts';
 import { sessionDetail } from '../../shared/handoffs/detail.ts';
+import { activeGrants } from '../../shared/handoffs/grants.ts';
 import { byAttention, findSession } from '../../shared/sessions/attention.ts';
+import { currentMeters } from '../../shared/sessions/headroom.ts';
 import { viewSession } from '../../shared/sessions/view.ts';
 import { iso } from '../../shared/time.ts';
 import type { Gateway } from '../approvals/gateway.ts';
+import { type HandoffTable, handoffsUnderway } from '../handoffs/handoff-table.ts';
 import { streamEvents } from '../http/event-stream.ts';
 import { get, type Route } from '../http/route.ts';
 import type { Sources } from '../sessions/sources.ts';
@@ -23,18 +26,20 @@ interface Parts {
   core: Core;
   sources: Sources;
   gateway: Gateway;
+  handoffs: HandoffTable;
   command: string;
   workdir: string | undefined;
 }
 
 /** The reads that span features. */
-export function viewRoutes({ core: { state, journal }, sources, gateway, command, workdir }: Parts): Route[] {
+export function viewRoutes({ core: { state, journal }, sources, gateway, handoffs, command, workdir }: Parts): Route[] {
   return [
     get('/healthz', 'public', () => ({ ok: true, name: 'bridgedeck', version: VERSION })),
     get('/relay/api/events', 'read', (request) => streamEvents(journal, request)),
 
     get('/relay/api/overview', 'read', async (): Promise<Overview> => {
       await sources.routesReady();
+      const now = iso(Date.now());
       const sessions = byAttention(state.sessions());
       return {
         version: VERSION,
@@ -44,6 +49,9 @@ export function viewRoutes({ core: { state, journal }, sources, gateway, command
         default_session: sessions.length ? findSession(state, undefined, workdir).key : null,
         sessions: sessions.map((session) => viewSession(session, state.offers(session))),
         actions: gateway.pending(),
+        handoffs: handoffsUnderway(state, handoffs, now),
+        grants: activeGrants(state, now).map(({ action, ...grant }) => ({ id: action.id, ...grant })),
+        meters: currentMeters(state.meters(), now),
         sources: sources.statuses(),
       };
     }),

@@ -22,6 +22,8 @@ export interface Terms {
   title: string;
   fields: Field[];
   payload: unknown;
+  /** Other actions that a yes or a no to this one also answers. */
+  covers?: string[];
 }
 
 export interface Action extends Terms {
@@ -111,7 +113,8 @@ export function requestApproval(action: Action, revision: number, intent: Intent
 /** The caller has checked an approver's proof over `digest`. */
 export function approve(action: Action, digest: string, call: Call): Changes {
   requireStatus(action, call, 'pending');
-  const expires_at = after(call.now, APPROVAL_LIFETIME);
+  // An action with an end of its own, such as a grant, keeps it.
+  const expires_at = action.expires_at ?? after(call.now, APPROVAL_LIFETIME);
   const approved: Action = { ...action, status: 'approved', requested: null, nonce: call.uuid(), expires_at };
   return change(approved, call, 'approved', action.title, { digest });
 }

@@ -43,10 +43,15 @@ export function advise(state: State, session: Session, now: string): Advice | nu
   const elsewhere = state
     .offers(session)
     .filter((offer) => payerKey(session.realm, offer.provider, offer.account) !== payerOf(session));
-  const best = usableRoutes(routes).find(
-    (route) => block.reach !== 'account' || elsewhere.some((offer) => offer.id === route.id),
-  );
+  // A switch that keeps the whole conversation comes first, then a cut on the same model.
+  const loss = ({ rewrites, is_active }: Route) => (rewrites ? (is_active ? 1 : 2) : 0);
+  const best = usableRoutes(routes)
+    .sort((a, b) => loss(a) - loss(b))
+    .find((route) => block.reach !== 'account' || elsewhere.some((offer) => offer.id === route.id));
   return best
-    ? { target: best.id, message: `It can continue on ${best.id}.` }
+    ? {
+        target: best.id,
+        message: `It can continue on ${best.id}${best.is_active ? ', with the conversation cut down' : ''}.`,
+      }
     : { target: null, message: whyNoSwitch(block, routes) };
 }

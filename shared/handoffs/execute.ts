@@ -1,11 +1,10 @@
 import { decision, judgeNonce, type NonceVerdict, spend } from '../approvals/action.ts';
 import { Refusal } from '../refusal.ts';
 import type { Call, Outcome, State } from '../state.ts';
-import { after, HOUR } from '../time.ts';
+import { after } from '../time.ts';
 import { type Case, requireCase, statusOf } from './handoff.ts';
 import { requireTarget } from './routes.ts';
-
-const RESUME_LIFETIME = 12 * HOUR;
+import { RESUME_LIFETIME } from './schedule.ts';
 
 const WAIT_FOR_TOKEN = 'Call get_handoff with wait_seconds; it gives the approval_token once the person approves.';
 
@@ -22,11 +21,20 @@ function refusal({ action }: Case, call: Call, code: string, message: string, hi
 
 /** The route may have cooled, or the conversation grown, since the person said yes. */
 export function recheckRoute(state: State, { session, handoff }: Case, now: string): void {
-  requireTarget(state, session, handoff.target, handoff.allow_metered, now);
+  requireTarget(state, session, handoff, now);
 }
 
-/** Spends the approval and records the plan. Repeating the call changes nothing more. */
-export function executeHandoff(state: State, id: string, nonce: string, call: Call): Outcome<{ repeated: boolean }> {
+/**
+ * Spends the approval and records the plan. Repeating the call changes nothing more.
+ * A `queued` handoff is resumed by the relay, in its turn.
+ */
+export function executeHandoff(
+  state: State,
+  id: string,
+  nonce: string,
+  call: Call,
+  queued = false,
+): Outcome<{ repeated: boolean }> {
   const subject = requireCase(state, id);
   const { handoff, action } = subject;
   const status = statusOf(subject, call.now);
@@ -51,19 +59,27 @@ export function executeHandoff(state: State, id: string, nonce: string, call: Ca
     throw error instanceof Refusal ? refusal(subject, call, error.code, error.message, error.hint) : error;
   }
 
+  const unattended = queued || handoff.starts_at !== null;
   const plan = {
     executed_at: call.now,
-    fork_id: call.uuid(),
+    fork_id: handoff.continuation.transfer?.session_id ?? call.uuid(),
     resume_nonce: handoff.continuation.kind === 'launch' ? call.uuid() : null,
     resume_expires_at: after(call.now, RESUME_LIFETIME),
+    prepared: false,
+    unattended,
     launch: null,
   };
   return {
     value: { repeated: false },
     changes: {
       actions: [spend(action)],
-      handoffs: [{ ...handoff, stage: 'executed', plan }],
-      events: [decision(action, call, 'executed', action.title, { plan: handoff.continuation.kind })],
+      handoffs: [{ ...handoff, stage: unattended ? 'scheduled' : 'executed', plan }],
+      events: [
+        decision(action, call, 'executed', action.title, {
+          plan: handoff.continuation.kind,
+          starts_at: handoff.starts_at,
+        }),
+      ],
     },
   };
 }

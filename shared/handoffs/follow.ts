@@ -2,15 +2,17 @@ import { sameModel } from '../sessions/models.ts';
 import { FAILURE_WORDS, type Session } from '../sessions/session.ts';
 import { type Call, type Changes, merge, type State } from '../state.ts';
 import { conclude, supersede, unfence } from './end.ts';
-import { type Case, forkKey, type Launch, statusOf } from './handoff.ts';
+import { type Case, forkKey, isUnderway, type Launch, statusOf } from './handoff.ts';
 import { markLaunched } from './resume.ts';
 
 /** Why a handoff that has not started is no longer wanted. */
 function whyMoot({ handoff, session }: Case): string | undefined {
   if (session.dismissed) return 'The session was dismissed';
   if (session.status === 'ended' && handoff.continuation.kind === 'notify') return 'The session ended';
-  if (handoff.block_since === null) return undefined;
-  if (!session.block) return 'The session recovered by itself';
+  const { transfer } = handoff.continuation;
+  if (handoff.block_since !== null && !session.block) return 'The session recovered by itself';
+  if (transfer && transfer.progress !== session.progress) return 'The session moved on after its conversation was read';
+  if (handoff.block_since === null || !session.block) return undefined;
   return session.block.since === handoff.block_since ? undefined : 'The session has met another error';
 }
 
@@ -27,6 +29,9 @@ function verify(subject: Case, successor: Session, call: Call): Changes {
 function followLaunch(state: State, subject: Case, launch: Launch, executedAt: string, call: Call) {
   const successor = state.session(launch.session_key);
   if (!successor) return undefined;
+  // The history that a transfer wrote is not read again, so the task comes from the old session.
+  if (successor.task === null && subject.session.task)
+    return { sessions: [{ ...successor, task: subject.session.task }] };
   const fail = (why: string) =>
     conclude({ ...subject, handoff: { ...subject.handoff, successor: successor.key } }, 'failed', why, call);
   // A fork that the person started by hand may have answered before the relay saw it start.
@@ -56,7 +61,7 @@ export function followHandoff(state: State, subject: Case, call: Call): Changes 
     if (fork) return markLaunched(subject, fork.key, null, call);
     const answer = answerSince(session, plan.executed_at);
     if (answer && sameModel(answer.model, handoff.target)) return verify(subject, session, call);
-  } else if (status !== 'pending_approval' && status !== 'approved') return undefined;
+  } else if (!isUnderway(status)) return undefined;
   const why = whyMoot(subject);
   return why ? supersede(subject, why, call) : undefined;
 }

@@ -2,6 +2,7 @@ import { type Action, type ActionStatus, type Field, type Intent, statusAt, type
 import { Refusal } from '../refusal.ts';
 import { type Session, sessionKey } from '../sessions/session.ts';
 import type { State } from '../state.ts';
+import type { Transfer, TransferSummary } from './transfer.ts';
 
 export type HandoffStatus =
   | 'pending_approval'
@@ -14,6 +15,8 @@ export type HandoffStatus =
   | 'superseded'
   | 'expired'
   | 'failed';
+
+export type When = 'now' | 'at_reset';
 
 /** How an agent would carry on, as its adapter sees it. The person approves all of it. */
 export interface Continuation {
@@ -29,7 +32,7 @@ export interface Continuation {
   /** What the approver should also show. */
   fields: Field[];
   /** Present when the conversation is rewritten as a new session, for another agent or to cut it down. */
-  transfer?: { session_id: string };
+  transfer?: Transfer;
 }
 
 export interface Plan {
@@ -39,6 +42,10 @@ export interface Plan {
   /** The second nonce. Null once spent. No tool returns it. */
   resume_nonce: string | null;
   resume_expires_at: string;
+  /** Whether what execution does outside the relay, such as putting a transcript in place, is done. */
+  prepared: boolean;
+  /** Whether the relay resumes it, with no press of Resume. */
+  unattended: boolean;
   launch: Launch | null;
 }
 
@@ -63,6 +70,10 @@ export interface Handoff {
   reason: string;
   note: string;
   allow_metered: boolean;
+  /** The reset that it waits for. Null for "now". */
+  starts_at: string | null;
+  /** When to offer the way back, until that is done. */
+  return_at: string | null;
   /** All the new text that the agent will receive. */
   instructions: string;
   workdir: string | null;
@@ -134,6 +145,7 @@ export function openCase(state: State, key: string, now: string): Case | undefin
 export interface HandoffView {
   id: string;
   session_id: string;
+  session_key: string;
   revision: number;
   status: HandoffStatus;
   tier: Tier;
@@ -144,6 +156,10 @@ export interface HandoffView {
   proposed_by: string;
   created_at: string;
   plan: Continuation['kind'];
+  when: When;
+  starts_at: string | null;
+  /** What a transfer carries, shortens, drops and redacts. */
+  transfer: Omit<TransferSummary, 'added'> | null;
   /** What the approver shows, with all text that the agent will receive. */
   preview: Field[];
   approval_requested: Intent | null;
@@ -152,6 +168,8 @@ export interface HandoffView {
   successor: string | null;
   outcome: string | null;
 }
+
+const withoutText = ({ added: _, ...counts }: TransferSummary) => counts;
 
 export function viewHandoff(subject: Case, now: string): HandoffView {
   const { handoff, action, session } = subject;
@@ -163,6 +181,7 @@ export function viewHandoff(subject: Case, now: string): HandoffView {
   return {
     id: handoff.id,
     session_id: session.id,
+    session_key: session.key,
     revision: action.revision,
     status,
     tier: action.tier,
@@ -173,6 +192,9 @@ export function viewHandoff(subject: Case, now: string): HandoffView {
     proposed_by: action.proposer,
     created_at: action.created_at,
     plan: handoff.continuation.kind,
+    when: handoff.starts_at ? 'at_reset' : 'now',
+    starts_at: handoff.starts_at,
+    transfer: handoff.continuation.transfer ? withoutText(handoff.continuation.transfer.summary) : null,
     preview: action.fields,
     approval_requested: action.requested,
     expires_at: deadlines[status] ?? null,

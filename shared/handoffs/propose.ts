@@ -1,11 +1,12 @@
-import { type Field, newAction, propose, requireRevision, revise, type Terms } from '../approvals/action.ts';
+import { newAction, propose, requireRevision, revise, type Terms } from '../approvals/action.ts';
 import { Refusal } from '../refusal.ts';
-import { type Billing, FAILURE_WORDS, isClaim, type Session, sessionName } from '../sessions/session.ts';
+import { FAILURE_WORDS, type Session, sessionName } from '../sessions/session.ts';
 import { viewSession } from '../sessions/view.ts';
 import { type Call, type Changes, merge, type Outcome, type State } from '../state.ts';
 import { label } from '../text.ts';
 import { supersede } from './end.ts';
-import { type Handoff, openCase, requireCase } from './handoff.ts';
+import { type Handoff, openCase, requireCase, type When } from './handoff.ts';
+import { previewOf } from './preview.ts';
 import { leavesFlatRate, requireTarget } from './routes.ts';
 
 export const NOTE_LIMIT = 2000;
@@ -18,63 +19,56 @@ export interface Proposal {
   reason: string;
   note?: string;
   allow_metered?: boolean;
+  when?: When;
 }
 
-const BILLING_WORDS: Record<Billing, string> = {
-  flat: 'flat-rate plan',
-  metered: 'billed per token',
-  unknown: 'billing unknown',
-};
-
-function instructionsFor(session: Session, target: string, note: string): string {
+/** All the new text that the agent will receive. */
+function instructionsFor(session: Session, target: string, waits: boolean, note: string): string {
   const cause = session.block ? ` after an error (${FAILURE_WORDS[session.block.reason]})` : '';
-  const carryOn = 'Carry on with the unfinished request from where it stopped, without redoing finished work.';
-  const message = `${RESUME_PREFIX} This conversation has moved to ${target}${cause}. ${carryOn}`;
-  return note ? `${message}\n\n${note}` : message;
+  const what = waits ? 'The limit has reset.' : `This conversation has moved to ${target}${cause}.`;
+  const carryOn = session.block
+    ? 'Carry on with the unfinished request from where it stopped, without redoing finished work.'
+    : 'Carry on with any request that is unfinished. If none is, say where things stand and wait.';
+  return [`${RESUME_PREFIX} ${what} ${carryOn}`, note].filter(Boolean).join('\n\n');
+}
+
+function resetOf({ block }: Session): string {
+  if (block?.resets_at) return block.resets_at;
+  throw new Refusal('INVALID_INPUT', 'when: No reset time is known for this session.', 'Propose it for "now".');
 }
 
 /** Turns a proposal into a handoff and the terms that the person will read. */
 function draft(state: State, session: Session, id: string, proposal: Proposal, now: string): [Handoff, Terms] {
   const { reason, allow_metered = false } = proposal;
   const note = proposal.note?.trim() ?? '';
-  const offer = requireTarget(state, session, proposal.target, allow_metered, now);
+  const starts_at = proposal.when === 'at_reset' ? resetOf(session) : null;
+  const { offer, route } = requireTarget(state, session, { ...proposal, starts_at }, now);
+  const continuation = state.continuation(session, offer, route.rewrites);
+  const instructions = instructionsFor(session, offer.id, starts_at !== null && route.is_active, note);
+  const { key: session_key, workdir, block } = session;
+  const payload = { session_key, target: offer.id, starts_at, instructions, workdir, continuation };
+  const handoff: Handoff = {
+    ...payload,
+    id,
+    block_since: block?.since ?? null,
+    from: session.active_model,
+    target_source: offer.source,
+    return_at: offer.source === session.source ? null : (block?.resets_at ?? null),
+    reason,
+    note,
+    allow_metered,
+    stage: null,
+    plan: null,
+    successor: null,
+    outcome: null,
+  };
   const { billing } = viewSession(session, state.offers(session));
-  const continuation = state.continuation(session, offer);
-  const instructions = instructionsFor(session, offer.id, note);
-  const { active_model: from, workdir } = session;
-  const sameAccount = offer.provider === session.active_provider && offer.account === session.account;
-  const fields: Field[] = [
-    { label: 'Session', value: `${session.id} (${session.source}${isClaim(session) ? ', unverified' : ''})` },
-    ...(workdir ? [{ label: 'Directory', value: workdir }] : []),
-    { label: 'Model', value: `${from ?? 'unknown'} → ${offer.id}` },
-    {
-      label: 'Paid by',
-      value: `${sameAccount ? 'The same account' : offer.provider}: ${BILLING_WORDS[offer.billing]}`,
-    },
-    ...continuation.fields,
-    { label: 'Reason', value: reason },
-    { label: 'Agent receives', value: instructions },
-  ];
-  const payload = { session_key: session.key, target: offer.id, instructions, workdir, continuation };
   return [
-    {
-      ...payload,
-      id,
-      block_since: session.block?.since ?? null,
-      from,
-      target_source: offer.source,
-      reason,
-      note,
-      allow_metered,
-      stage: null,
-      plan: null,
-      successor: null,
-      outcome: null,
-    },
+    handoff,
     {
       tier: leavesFlatRate(billing, offer.billing) ? 2 : 1,
-      title: `Continue ${label(sessionName(session), 60)} on ${offer.id}`,
-      fields,
+      title: `Continue ${label(sessionName(session), 60)} on ${label(offer.id)}${starts_at ? ' at the reset' : ''}`,
+      fields: previewOf(session, handoff, offer, now),
       payload,
     },
   ];
@@ -104,6 +98,12 @@ export function proposeHandoff(
 export function editHandoff(state: State, id: string, revision: number, edit: Partial<Proposal>, call: Call): Changes {
   const { handoff, action, session } = requireCase(state, id);
   requireRevision(action, revision);
-  const [edited, terms] = draft(state, session, id, { ...handoff, ...edit }, call.now);
+  const [edited, terms] = draft(
+    state,
+    session,
+    id,
+    { ...handoff, when: handoff.starts_at ? 'at_reset' : 'now', ...edit },
+    call.now,
+  );
   return merge(revise(action, terms, call), { handoffs: [edited] });
 }

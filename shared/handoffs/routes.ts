@@ -1,5 +1,6 @@
 import { Refusal } from '../refusal.ts';
 import { type Cooldown, cooldownOn, payerKey } from '../sessions/cooldown.ts';
+import { headroomOf } from '../sessions/headroom.ts';
 import { sameModel } from '../sessions/models.ts';
 import { type Billing, FAILURE_WORDS, type FailureKind, type Session } from '../sessions/session.ts';
 import { activeOffer, viewSession } from '../sessions/view.ts';
@@ -23,6 +24,8 @@ export interface Offer {
 /** An offer as it stands for one session, now. */
 export interface Route {
   id: string;
+  /** The agent that would run it. */
+  source: string;
   provider: string | null;
   status: 'ready' | 'cooldown';
   cooldown_until: string | null;
@@ -36,6 +39,8 @@ export interface Route {
   context_window: number | null;
   /** Null when the context's size or the window is not known. */
   fits_session_context: boolean | null;
+  /** True when the conversation would be rewritten to fit: for another agent, or to cure an overflow. */
+  rewrites: boolean;
   /** The share of the plan's limit that is left, from 0 to 1, where known. */
   provider_headroom: number | null;
   is_active: boolean;
@@ -57,11 +62,16 @@ export function routesOf(state: State, session: Session, now: string): Route[] {
   const cooldowns = [...state.cooldowns(), ...offers.flatMap((offer) => offer.cooldown ?? [])];
   const active = activeOffer(session, offers);
   const { billing, context_window } = viewSession(session, offers);
+  const overflowed = session.block?.reason === 'context_overflow';
   return offers.map((offer) => {
     const payer = payerKey(session.realm, offer.provider, offer.account);
     const cooldown = cooldownOn(cooldowns, payer, offer.id, now);
+    const cuts = overflowed && offer.context_window === context_window;
+    const rewrites =
+      offer.source !== session.source || ((cuts || (overflowed && offer === active)) && state.isPortable(session));
     return {
       id: offer.id,
+      source: offer.source,
       provider: offer.provider,
       status: cooldown ? 'cooldown' : 'ready',
       cooldown_until: cooldown?.until ?? null,
@@ -71,8 +81,9 @@ export function routesOf(state: State, session: Session, now: string): Route[] {
       billing: offer.billing,
       needs_opt_in: leavesFlatRate(billing, offer.billing) || (offer.billing === 'metered' && billing !== 'metered'),
       context_window: offer.context_window,
-      fits_session_context: fits(session, context_window, offer.context_window),
-      provider_headroom: isUsedUp(cooldown) ? 0 : null,
+      fits_session_context: rewrites || fits(session, context_window, offer.context_window),
+      rewrites,
+      provider_headroom: isUsedUp(cooldown) ? 0 : headroomOf(state.meters(), payer, now),
       is_active: offer === active,
     };
   });
@@ -84,7 +95,8 @@ function isUsedUp(cooldown: Cooldown | undefined): boolean {
 
 /** Why a route cannot be the target, if it cannot. */
 export function objection(route: Route, allowMetered: boolean): { code: string; message: string } | undefined {
-  if (route.is_active) return { code: 'TARGET_IS_ACTIVE_MODEL', message: `The session is already on ${route.id}.` };
+  if (route.is_active && !route.rewrites)
+    return { code: 'TARGET_IS_ACTIVE_MODEL', message: `The session is already on ${route.id}.` };
   if (route.cooldown_reason) {
     const until = route.cooldown_estimated ? 'no reset time is known' : `until ${route.cooldown_until}`;
     const message = `${route.id} is cooling down (${FAILURE_WORDS[route.cooldown_reason]}; ${until}).`;
@@ -105,19 +117,38 @@ export function usableRoutes(routes: Route[]): Route[] {
   return routes.filter((route) => !objection(route, false));
 }
 
-/** The offer that `name` selects, or a refusal that lists what would work. */
-export function requireTarget(state: State, session: Session, name: string, allowMetered: boolean, now: string): Offer {
+export interface Choice {
+  target: string;
+  allow_metered?: boolean;
+  /** The reset to wait for, if any. The route is judged as it will be then. */
+  starts_at?: string | null;
+}
+
+/** What a choice selects, or a refusal that lists what would work. */
+export function requireTarget(
+  state: State,
+  session: Session,
+  choice: Choice,
+  now: string,
+): { offer: Offer; route: Route } {
+  const { target: name, allow_metered = false, starts_at } = choice;
   const offers = state.offers(session);
   const offer =
     offers.find(({ id }) => id === name) ??
     offers.find(({ id, aliases }) => sameModel(id, name) || aliases.includes(name.toLowerCase()));
-  const routes = routesOf(state, session, now);
+  const routes = routesOf(state, session, starts_at && starts_at > now ? starts_at : now);
   const route = routes.find(({ id }) => id === offer?.id);
-  const problem = route
-    ? objection(route, allowMetered)
-    : { code: 'UNKNOWN_ROUTE', message: `This session has no route named ${JSON.stringify(name)}.` };
-  if (offer && !problem) return offer;
+  // Waiting for a reset is the one way to continue on the same model unchanged.
+  const problem = route && objection(starts_at ? { ...route, is_active: false } : route, allow_metered);
+  if (offer && route && !problem) return { offer, route };
+
   const usable = usableRoutes(routes).map(({ id }) => id);
-  const hint = usable.length ? `These would work: ${usable.join(', ')}.` : 'No other route is usable now.';
-  throw new Refusal(problem?.code ?? 'UNKNOWN_ROUTE', problem?.message ?? name, hint);
+  const canWait = !starts_at && (session.block?.resets_at ?? '') > now;
+  const hint = [
+    usable.length ? `These would work: ${usable.join(', ')}.` : 'No other route is usable now.',
+    ...(canWait ? [`To wait for the reset, propose ${session.active_model} with when: "at_reset".`] : []),
+  ].join(' ');
+  const unknown = { code: 'UNKNOWN_ROUTE', message: `This session has no route named ${JSON.stringify(name)}.` };
+  const { code, message } = problem ?? unknown;
+  throw new Refusal(code, message, hint);
 }

@@ -18,3 +18,15 @@ export interface TransferSummary {
   /** True when the target gets its own earlier history back, with only the other agent's work added. */
   returning: boolean;
 }
+
+/** A conversation that has been rewritten as a new session, and waits to be put in place. */
+export interface Transfer {
+  session_id: string;
+  /** The old session's `progress` when it was read. If that has moved, this is stale. */
+  progress: number;
+  prepared_at: string;
+  /** SHA-256 of the new transcript, so that the approval covers every byte of it. */
+  digest: string;
+  destination: string;
+  summary: TransferSummary;
+}

@@ -15,7 +15,7 @@ export const FAILURE_REACH: Record<FailureKind, Reach> = {
   unknown: 'session',
 };
 
-const COOLDOWN_WITHOUT_RESET = 15 * MINUTE;
+export const COOLDOWN_WITHOUT_RESET = 15 * MINUTE;
 
 export interface Cooldown {
   payer: string;

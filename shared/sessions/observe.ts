@@ -83,7 +83,7 @@ function effectOf(signal: Signal, session: Session, at: string): Partial<Session
   }
 }
 
-function step(before: Session, { at, facts, signal }: Observation): Session {
+function step(before: Session, { at, facts, signal, event }: Observation): Session {
   const session = { ...before, ...facts };
   if (facts?.native) session.native = { ...before.native, ...facts.native };
   if (facts?.active_model && !facts.context_window && !sameModel(before.active_model, facts.active_model)) {
@@ -92,6 +92,7 @@ function step(before: Session, { at, facts, signal }: Observation): Session {
   if (at > session.updated_at) session.updated_at = at;
   if (!signal) return session;
 
+  if (signal.is === 'answer' || (signal.is === 'prompt' && event)) session.progress++;
   const effect = effectOf(signal, session, at);
   if (effect.status) session.detail = null;
   Object.assign(session, effect);

@@ -83,6 +83,8 @@ export interface Session extends Identity, Facts {
   /** Stays through further attempts, until a model answers. */
   block: Block | null;
   last_answer: { at: string; model: string | null } | null;
+  /** Rises whenever the conversation grows. */
+  progress: number;
   /** The key of the session that took over. */
   continued_in: string | null;
   dismissed: boolean;
@@ -102,6 +104,7 @@ export function newSession(identity: Identity, at: string): Session {
     detail: null,
     block: null,
     last_answer: null,
+    progress: 0,
     continued_in: null,
     dismissed: false,
     updated_at: at,

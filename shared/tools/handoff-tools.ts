@@ -47,7 +47,10 @@ export const prepareHandoff = defineTool({
     target: z.string().min(1).max(200).describe('A route id from get_routes.'),
     reason: z.string().trim().min(1).max(500).describe('Why this route, in a sentence that the person will read.'),
     allow_metered: z.boolean().optional().describe('Set it only if the person accepts paying per token.'),
-    when: z.enum(['now']).default('now').describe('When to continue.'),
+    when: z
+      .enum(['now', 'at_reset'])
+      .default('now')
+      .describe('With "at_reset" it waits for the limit to reset, and the target may be the active model.'),
   }),
   run({ session_id, ...proposal }, context) {
     const session = findSession(context.state, session_id, context.workdir);

@@ -7,12 +7,15 @@ import { SECOND } from '../../../shared/time.ts';
 export interface Catalog {
   /** Who pays when the CLI runs in the relay's environment. */
   billing: Billing;
+  /** The same, as a transcript would name it. Null when it is not signed in. */
+  credential: string | null;
   models: { id: string; aliases: string[]; context_window: number | null; costs_extra: boolean }[];
 }
 
 /** The models of Claude Code 2.1.358, for when the CLI cannot be asked. `models` in the config overrides them. */
 export const FALLBACK_CATALOG: Catalog = {
   billing: 'unknown',
+  credential: null,
   models: [
     { id: 'claude-opus-5-6', aliases: ['opus'], context_window: 1_000_000, costs_extra: false },
     { id: 'claude-sonnet-5-6', aliases: ['sonnet'], context_window: 1_000_000, costs_extra: false },
@@ -44,6 +47,12 @@ function billingOf({ apiKeySource, apiProvider, tokenSource, subscriptionType }:
   return subscriptionType || tokenSource === 'CLAUDE_CODE_OAUTH_TOKEN' || tokenSource === 'claude.ai'
     ? 'flat'
     : 'unknown';
+}
+
+function credentialOf({ apiKeySource, apiProvider, tokenSource, subscriptionType }: Record<string, unknown>) {
+  if (apiProvider && apiProvider !== 'firstParty') return 'cloud';
+  if (apiKeySource || tokenSource === 'ANTHROPIC_AUTH_TOKEN') return 'key';
+  return subscriptionType || (tokenSource && tokenSource !== 'none') ? 'login' : null;
 }
 
 function rank({ id }: { id: string }): number {
@@ -90,7 +99,7 @@ export async function askCatalog(program: string, cwd: string): Promise<Catalog>
         billing === 'flat' && named.some(({ description }) => /\$\d|credits|extra usage/i.test(description));
       models.push({ id, aliases, costs_extra, context_window: await windowOf(aliases.at(-1) ?? id) });
     }
-    return { billing, models: models.sort((a, b) => rank(a) - rank(b)) };
+    return { billing, credential: credentialOf(account), models: models.sort((a, b) => rank(a) - rank(b)) };
   } finally {
     stdin.end();
   }

@@ -6,16 +6,20 @@ import { messageOf } from '../../../shared/text.ts';
 import { HOUR, MINUTE } from '../../../shared/time.ts';
 import { findProgram } from '../../setup/self.ts';
 import type { Adapter, AgentSetup, Watcher, WatchOptions } from '../adapter.ts';
-import { addHooks, hookCommand, hooksAreOn, removeHooks } from '../hook-settings.ts';
+import { addHooks, hookCommand, hooksAreOn, postCommand, removeHooks } from '../hook-settings.ts';
 import { askCatalog, FALLBACK_CATALOG } from './catalog.ts';
 import { fenceAnswer, HOOK_EVENTS, hookSchema, learnFromHook } from './hook.ts';
 import { notesOf } from './notes.ts';
+import { portable } from './portable.ts';
 import { continuationOf, startOf, unfencedProcess } from './resume.ts';
+import { statusLineSchema, unwrapStatusLine, usageReporter, wrapStatusLine } from './status-line.ts';
 import { watchConfigFolder } from './watch.ts';
 
 const SOURCE = 'claude-code';
 
 const BILLING_BY_CREDENTIAL: Record<string, Billing> = { login: 'flat', key: 'metered', cloud: 'metered' };
+
+const changedFile = (...edits: (string | null)[]) => edits.find(Boolean) ?? null;
 
 export function configFolders() {
   const chosenFolder = process.env.CLAUDE_CONFIG_DIR ? resolve(process.env.CLAUDE_CONFIG_DIR) : null;
@@ -53,6 +57,7 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
   function watch(options: WatchOptions): Watcher {
     const { sink, warn } = options;
     const watchers = new Map<string, ReturnType<typeof watchConfigFolder>>();
+    const reportUsage = usageReporter(sink);
     function watcherOf(folder: string) {
       const accountPrefix = folder === mainFolder ? '' : `${folder}:`;
       const watcher =
@@ -67,6 +72,11 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
       ).then(),
       refresh: (session) => watcherOf(folderOf(session)).refresh(session),
       hook(payload, fence) {
+        const statusLine = statusLineSchema.safeParse(payload).data;
+        if (statusLine) {
+          reportUsage(statusLine).catch(warn);
+          return null;
+        }
         const hook = parse(hookSchema, payload, "Send one of Claude Code's hook payloads.");
         const projects = dirname(dirname(hook.transcript_path ?? ''));
         const folder = basename(projects) === 'projects' ? dirname(projects) : mainFolder;
@@ -106,28 +116,37 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
     },
 
     offers(session) {
-      const usual = billing(session);
+      const isOwn = session.source === SOURCE;
+      if (!isOwn && !catalog.credential) return [];
+      const usual = isOwn ? billing(session) : catalog.billing;
       return catalog.models.map(({ costs_extra, ...model }) => ({
         ...model,
         source: SOURCE,
-        provider: session.active_provider,
-        account: session.account,
+        provider: isOwn ? session.active_provider : 'anthropic',
+        account: isOwn ? session.account : catalog.credential,
         billing: costs_extra ? 'metered' : usual,
       }));
     },
 
     start(session, handoff) {
-      const configFolder = folderOf(session);
+      const configFolder = session.source === SOURCE ? folderOf(session) : mainFolder;
       // Naming the usual folder is not the same as leaving it unnamed: it moves `.claude.json`.
       const configVariable = configFolder === usualFolder && chosenFolder !== usualFolder ? null : configFolder;
-      return startOf(session, handoff, { configFolder, configVariable });
+      return startOf(session, handoff, { configFolder, configVariable, usualCredential: catalog.credential });
     },
 
     unfenced: (session) => unfencedProcess(session, folderOf(session), connect),
 
+    continuesByItself: (session) => session.pid !== null && billing(session) === 'flat',
+    portable: portable(SOURCE, mainFolder, folderOf),
+
     hooks: {
-      connect: () => addHooks(settings, HOOK_EVENTS, hookCommand(paths, SOURCE)),
-      disconnect: () => removeHooks(settings),
+      connect: () =>
+        changedFile(
+          addHooks(settings, HOOK_EVENTS, hookCommand(paths, SOURCE)),
+          wrapStatusLine(settings, postCommand(paths, SOURCE)),
+        ),
+      disconnect: () => changedFile(unwrapStatusLine(settings), removeHooks(settings)),
     },
   };
 }

@@ -22,9 +22,13 @@ export function continuationOf(session: Session): Continuation {
   };
 }
 
+export function projectSettings({ workdir }: Session): string[] {
+  return ['settings.json', 'settings.local.json'].map((name) => join(workdir ?? '', '.claude', name));
+}
+
 function canBeFenced(session: Session, configFolder: string): boolean {
   const { restrictions } = notesOf(session);
-  const project = ['settings.json', 'settings.local.json'].map((name) => join(session.workdir ?? '', '.claude', name));
+  const project = projectSettings(session);
   return !mayDisableHooks(restrictions ?? []) && hooksAreOn(join(configFolder, 'settings.json'), HOOK_EVENTS, project);
 }
 
@@ -45,27 +49,36 @@ export interface Places {
   configFolder: string;
   /** The value of CLAUDE_CONFIG_DIR that selects it. Null for the CLI's default. */
   configVariable: string | null;
+  /** Who would pay for a session that comes from another agent. */
+  usualCredential?: string | null;
 }
 
-export function startOf(session: Session, handoff: Handoff, { configFolder, configVariable }: Places): Start {
-  const { transcript, credential, restrictions } = notesOf(session);
+export function startOf(session: Session, handoff: Handoff, places: Places): Start {
   const { continuation, plan } = handoff;
+  const arrives = session.source !== handoff.target_source;
+  const {
+    transcript,
+    credential = places.usualCredential,
+    restrictions,
+  } = notesOf(arrives ? { ...session, native: {} } : session);
+  const id = continuation.transfer?.session_id ?? session.id;
   // Nothing in the CLI stops two processes from appending to one transcript.
-  const forkId = session.pid === null ? undefined : plan?.fork_id;
+  const forkId = session.pid === null || continuation.transfer ? undefined : plan?.fork_id;
+  const modes = [continuation.permission_mode, ...(arrives ? [] : [session.permission_mode])];
   return {
     argv: [
-      ['claude', '--resume', session.id.startsWith('-') && transcript ? transcript : session.id],
+      ['claude', '--resume', id.startsWith('-') && transcript ? transcript : id],
       forkId ? ['--fork-session', '--session-id', forkId] : [],
       ['--model', handoff.target],
-      ['--permission-mode', narrowest(continuation.permission_mode, session.permission_mode)],
+      ['--permission-mode', narrowest(...modes)],
       [...new Set([...continuation.restrictions, ...(restrictions ?? [])])],
       ['--', handoff.instructions],
     ].flat(),
-    cwd: handoff.workdir ?? configFolder,
-    session_id: forkId ?? session.id,
+    cwd: handoff.workdir ?? places.configFolder,
+    session_id: forkId ?? id,
     // A stray key in the new terminal would outrank the subscription that the person approved.
     env: {
-      CLAUDE_CONFIG_DIR: configVariable,
+      CLAUDE_CONFIG_DIR: places.configVariable,
       ...(credential === 'login' && { ANTHROPIC_API_KEY: null, ANTHROPIC_AUTH_TOKEN: null }),
     },
   };

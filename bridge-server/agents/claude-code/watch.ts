@@ -63,7 +63,7 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
 
   function follow(path: string): () => Promise<void> {
     const id = basename(path, '.jsonl');
-    const position = sink.session(id) && sink.position(path);
+    const position = sink.position(path);
     const file = tail(path, position, () => transcriptTranslator(path, accountPrefix, Boolean(sink.session(id)?.task)));
     return oneAtATime(async () => {
       const tailed = await file.next();

@@ -1,0 +1,66 @@
+import { resolve } from 'node:path';
+import type { Overview } from '../../shared/api.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import { clockTime, iso } from '../../shared/time.ts';
+import { resetTimeIn } from '../agents/reset-time.ts';
+import { connectToRelay } from './client.ts';
+import { approve } from './decide.ts';
+import { answer, type Common, table } from './output.ts';
+import { requireTerminal } from './prompt.ts';
+
+interface Flags {
+  after: string;
+  until: string;
+  dir?: string;
+}
+
+/** "8am", "Monday 9:00", "in 3h" or an ISO time: the phrases that limits are worded in. */
+function endOf(until: string): string {
+  const end = /^\d{4}-.*(?:Z|[+-]\d\d:\d\d)$/.test(until) ? until : resetTimeIn(`resets ${until}`, iso(Date.now()));
+  if (end) return end;
+  throw new Refusal('INVALID_INPUT', `--until "${until}" is not a time.`, 'Write it like 8am, 17:30 or "in 3h".');
+}
+
+function minutesOf(after: string): number {
+  const [, amount, unit] = /^(\d+(?:\.\d+)?) ?(m|min|h)?$/.exec(after) ?? [];
+  if (amount) return Number(amount) * (unit === 'h' ? 60 : 1);
+  throw new Refusal('INVALID_INPUT', `--after "${after}" is not a length of time.`, 'Write it like 10m or 1h.');
+}
+
+export async function createGrant(common: Common, agent: string, { after, until, dir }: Flags): Promise<void> {
+  requireTerminal();
+  const grant = { agent, after_minutes: minutesOf(after), until: endOf(until), directory: dir && resolve(dir) };
+  const client = connectToRelay(common.paths);
+  const { id } = await client.post<{ id: string }>('grants', grant);
+  try {
+    await approve(common, id);
+  } catch (error) {
+    await client.post(`actions/${id}/reject`);
+    throw error;
+  }
+}
+
+export async function listGrants(common: Common): Promise<void> {
+  const { grants } = await connectToRelay(common.paths).get<Overview>('overview');
+  const rows = grants.map(({ id, agent, after_minutes, until, directory = 'anywhere' }) => [
+    id,
+    agent,
+    `${after_minutes} min`,
+    clockTime(until),
+    directory,
+  ]);
+  answer(
+    common,
+    { grants },
+    rows.length ? table([['ID', 'CONTINUE ON', 'AFTER', 'UNTIL', 'WHERE'], ...rows]) : 'No grants.',
+  );
+}
+
+export async function revokeGrant(common: Common, id: string): Promise<void> {
+  const client = connectToRelay(common.paths);
+  const { grants } = await client.get<Overview>('overview');
+  if (!grants.some((grant) => grant.id === id)) {
+    throw new Refusal('NOT_FOUND', `No grant in force has the id "${id}".`, '"bridgedeck grant list" shows them.');
+  }
+  answer(common, await client.post(`actions/${id}/reject`), `Revoked ${id}.`);
+}

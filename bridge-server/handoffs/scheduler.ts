@@ -1,0 +1,79 @@
+import { type Case, caseOf, requireCase } from '../../shared/handoffs/handoff.ts';
+import { release, shouldStart } from '../../shared/handoffs/schedule.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import { iso } from '../../shared/time.ts';
+import type { Adapter } from '../agents/adapter.ts';
+import type { Sources } from '../sessions/sources.ts';
+import type { Core } from '../store/core.ts';
+import type { HandoffTable } from './handoff-table.ts';
+import type { Launcher } from './launcher.ts';
+
+interface Parts {
+  core: Core;
+  handoffs: HandoffTable;
+  sources: Sources;
+  launcher: Launcher;
+  adapterOf(source: string): Adapter;
+  settle(): Promise<void>;
+}
+
+/**
+ * Gives the step that starts unattended handoffs. It compares stored times with the clock and sets no timer, so sleep
+ * and restarts change nothing. It starts one handoff per call, which staggers the sessions of one limit.
+ */
+export function scheduler({ core, handoffs, sources, launcher, adapterOf, settle }: Parts, period: number) {
+  const { state } = core;
+  const timesSeenDue = new Map<string, number>();
+  const inFlight = () => handoffs.inFlight().flatMap((handoff) => caseOf(state, handoff) ?? []);
+
+  async function isReady({ handoff: { id }, session }: Case): Promise<boolean> {
+    const times = timesSeenDue.get(id) ?? 0;
+    timesSeenDue.set(id, times + 1);
+    await sources.refresh(session);
+    const subject = requireCase(state, id);
+    const continuesByItself = adapterOf(session.source).continuesByItself?.(subject.session) ?? false;
+    return subject.handoff.stage === 'scheduled' && shouldStart(subject, continuesByItself, times * period);
+  }
+
+  async function releaseNext(): Promise<void> {
+    const now = iso(Date.now());
+    const due = inFlight().filter(({ handoff }) => handoff.stage === 'scheduled' && (handoff.starts_at ?? '') <= now);
+    if (!due.length) return timesSeenDue.clear();
+    await sources.routesReady();
+    const ready = await Promise.all(due.map(isReady));
+    const next = due[ready.indexOf(true)];
+    if (next) await core.change('relay', (call) => release(requireCase(state, next.handoff.id), call));
+  }
+
+  /** Hands it back to the person, with the reason. Resume still works if its nonce was not spent. */
+  function giveUp(id: string, why: string): Promise<void> {
+    return core.change('relay', ({ now: at, actor }) => {
+      const { handoff } = requireCase(state, id);
+      const { plan, session_key } = handoff;
+      return {
+        handoffs: [{ ...handoff, plan: plan && { ...plan, unattended: false } }],
+        events: [{ at, category: 'relay', kind: 'resume_needed', actor, session_key, summary: why }],
+      };
+    });
+  }
+
+  async function resumeNext(): Promise<void> {
+    const { id, plan } =
+      inFlight().find(({ handoff: h }) => h.stage === 'executed' && h.plan?.unattended && h.plan.resume_nonce)
+        ?.handoff ?? {};
+    if (!id || !plan?.resume_nonce) return;
+    try {
+      const { terminal, command } = await launcher.resume('relay', id, plan.resume_nonce);
+      if (!terminal) await giveUp(id, `No terminal could be opened. Run: ${command}`);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      await giveUp(id, `${error.message} ${error.hint}`);
+    }
+  }
+
+  return async (): Promise<void> => {
+    await releaseNext();
+    await settle();
+    await resumeNext();
+  };
+}

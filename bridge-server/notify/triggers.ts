@@ -1,0 +1,47 @@
+import type { JournalEvent } from '../../shared/events.ts';
+import type { Session } from '../../shared/sessions/session.ts';
+import type { State } from '../../shared/state.ts';
+import { relative } from '../../shared/time.ts';
+import type { Notifier } from './notifier.ts';
+
+interface Drafts {
+  forBlock(sessionKey: string, history: boolean): Promise<void>;
+  again(sessionKey: string): Promise<void>;
+}
+
+/** What a committed event calls for: a proposal, a notification, or both. */
+export function triggers(state: State, drafts: Drafts, notifier: Notifier, warn: (error: unknown) => void) {
+  async function respond(session: Session, { category, kind, summary, data }: JournalEvent): Promise<void> {
+    const history = data?.history === true;
+    switch (`${category} ${kind}`) {
+      case 'relay blocked':
+        // The notification tells of the proposal, but must not depend on it.
+        await drafts.forBlock(session.key, history).catch(warn);
+        return history ? undefined : notifier.blocked(session);
+      case 'agent failure':
+        return drafts.again(session.key);
+      case 'relay needs_input':
+        return history ? undefined : notifier.waiting(session);
+      case 'relay headroom_low': {
+        const resets = typeof data?.resets_at === 'string' ? `It resets ${relative(data.resets_at, Date.now())}.` : '';
+        return notifier.announce(summary, resets);
+      }
+      case 'relay return_offered':
+        return notifier.inform(session, 'can go back', `${summary}.`);
+      case 'relay resume_needed':
+        return notifier.inform(session, 'is ready to resume', summary);
+      case 'decision grant_used':
+        return notifier.inform(
+          session,
+          'continues under your grant',
+          `${summary}. To revoke it: bridgedeck grant revoke ${data?.grant_id}`,
+        );
+    }
+  }
+
+  return (event: JournalEvent): void => {
+    if (event.category === 'agent' && event.kind !== 'failure') return;
+    const session = state.session(event.session_key ?? '');
+    if (session) respond(session, event).catch(warn);
+  };
+}
