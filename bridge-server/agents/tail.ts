@@ -46,11 +46,15 @@ export function tail(path: string, known: number | undefined, newTranslator: () 
   }
 
   let offset = known;
+  let isStored = true;
   return {
     /** What is new since the last `advance`. Null when the file is gone. */
     async next(): Promise<Tailed | null> {
       const info = await stat(path).catch(() => null);
       if (!info?.isFile()) return null;
+      // The same lines come again, and must not look like repeats.
+      if (!isStored) translate = newTranslator();
+      isStored = false;
       const modified_at = iso(Math.min(info.mtimeMs, Date.now()));
       if (offset === undefined || offset > info.size || info.size - offset > DEEPEST_LOOK) {
         return { ...(await readEnd(info.size, modified_at)), fresh: true };
@@ -61,6 +65,7 @@ export function tail(path: string, known: number | undefined, newTranslator: () 
     /** Called once a read is stored, so that a failed write loses nothing. */
     advance(to: number): void {
       offset = to;
+      isStored = true;
     },
   };
 }
