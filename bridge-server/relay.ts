@@ -20,7 +20,7 @@ import { createNotifier } from './notify/notifier.ts';
 import { triggers } from './notify/triggers.ts';
 import { relayState } from './relay-state.ts';
 import { sessionRoutes } from './sessions/routes.ts';
-import { type Given, recorder, setPosition, sinkFor } from './sessions/sink.ts';
+import { type Given, prunePositions, recorder, setPosition, sinkFor } from './sessions/sink.ts';
 import { watchSources } from './sessions/sources.ts';
 import { loadConfig } from './setup/config.ts';
 import { enterHome, type Paths } from './setup/paths.ts';
@@ -99,6 +99,7 @@ export async function startRelay(options: RelayOptions) {
   async function prune(): Promise<void> {
     const cutoff = iso(Date.now() - config.retention_days * DAY);
     await journal.transact(() => sessions.prune(cutoff));
+    await journal.transact(() => prunePositions(db, cutoff));
     while (!signal.aborted && (await journal.transact(() => journal.events.prune(cutoff, ROUTINE_EVENTS_KEPT))));
   }
 

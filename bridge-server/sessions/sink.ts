@@ -2,6 +2,7 @@ import { measure } from '../../shared/sessions/headroom.ts';
 import { observe, type Report } from '../../shared/sessions/observe.ts';
 import { type Identity, newSession, type Session, sessionKey } from '../../shared/sessions/session.ts';
 import { type Changes, merge } from '../../shared/state.ts';
+import { iso } from '../../shared/time.ts';
 import type { Sink } from '../agents/adapter.ts';
 import type { Core } from '../store/core.ts';
 import type { Database } from '../store/database.ts';
@@ -42,7 +43,12 @@ export function recorder({ state }: Core, given: Given): Recorder {
 }
 
 export function setPosition(db: Database, { path, offset }: { path: string; offset: number }): void {
-  db.setNote(`position:${path}`, offset);
+  db.setNote(`position:${path}`, { offset, at: iso(Date.now()) });
+}
+
+/** What was read from such a file has been pruned too, so meeting it again as new repeats nothing. */
+export function prunePositions(db: Database, olderThan: string): void {
+  db.sql(`DELETE FROM notes WHERE name GLOB 'position:*' AND doc ->> 'at' < ?`).run(olderThan);
 }
 
 /** What an adapter reports into. A file's position commits with what was read up to it. */
@@ -58,7 +64,7 @@ export function sinkFor(source: string, core: Core, db: Database, sessions: Sess
         const adopted = { ...old, ...identity(id), key: sessionKey(identity(id)) };
         return { sessions: [{ ...old, dismissed: true, pid: null, native: {} }, adopted] };
       }),
-    position: (path) => db.note<number>(`position:${path}`),
+    position: (path) => db.note<{ offset: number }>(`position:${path}`)?.offset,
     report: (id, report, position) =>
       core.change(source, ({ now }) => {
         if (position) setPosition(db, position);
