@@ -1,5 +1,7 @@
+import * as z from 'zod';
 import type { NewEvent } from '../events.ts';
 import { type Failure, failure, Refusal } from '../refusal.ts';
+import { findSession } from '../sessions/attention.ts';
 import { type Changes, merge } from '../state.ts';
 import { clip } from '../text.ts';
 import type { ToolContext, ToolOutcome } from './tool.ts';
@@ -15,6 +17,8 @@ export interface ToolCall {
 
 const LOGGED_CHARACTERS = 16_000;
 
+const subject = z.object({ session_id: z.string().optional(), handoff_id: z.string().optional() });
+
 /** Anyone who may read can see the log, so it holds no nonce. */
 function forLog(value: unknown): unknown {
   const text = JSON.stringify(value, (key, entry) => (key === 'approval_token' && entry ? '[hidden]' : entry));
@@ -23,6 +27,17 @@ function forLog(value: unknown): unknown {
 
 interface Attempt extends Omit<ToolOutcome, 'result'> {
   result: ToolResult;
+}
+
+/** So that a refused call is listed in its session's activity too. */
+function sessionAskedAbout({ input }: ToolCall, { state, workdir }: ToolContext): string | null {
+  const { session_id, handoff_id } = subject.parse(input);
+  if (handoff_id) return state.handoff(handoff_id)?.session_key ?? null;
+  try {
+    return findSession(state, session_id, workdir).key;
+  } catch {
+    return null;
+  }
 }
 
 export function attempt(call: ToolCall, context: ToolContext): Attempt {
@@ -34,7 +49,7 @@ export function attempt(call: ToolCall, context: ToolContext): Attempt {
     const { record } = error;
     return {
       result: failure(error),
-      session_key: record?.session_key ?? null,
+      session_key: record?.session_key ?? sessionAskedAbout(call, context),
       changes: record && { events: [record] },
     };
   }
