@@ -6,11 +6,14 @@ export default defineConfig({
   logLevel: 'warn',
   ssr: { noExternal: true },
   build: {
-    ssr: 'cli/main.ts',
+    ssr: true,
     target: 'node24',
     outDir: '../dist/relay',
     emptyOutDir: true,
     license: { fileName: 'third-party-licenses.md' },
-    rolldownOptions: { output: { chunkFileNames: '[name]-[hash].js' } },
+    rolldownOptions: {
+      input: ['cli/main.ts', 'transfer/transfer-worker.ts'],
+      output: { chunkFileNames: '[name]-[hash].js' },
+    },
   },
 });

@@ -20,35 +20,30 @@ export interface Span {
   midLine?: boolean;
 }
 
-/** Calls `visit` with each whole JSON line in a span of a file. */
-export async function readJsonLines(path: string, span: Span, visit: (line: unknown) => void): Promise<LinesRead> {
-  const read = { offset: span.start, skipped: 0 };
-  if (span.end <= span.start) return read;
+/** Calls `visit` with the bytes and position of each whole line in a span of a file. A line too long has no bytes. */
+export async function readLines(
+  path: string,
+  span: Span,
+  visit: (bytes: Buffer | undefined, start: number) => void,
+  chunkSize?: number,
+): Promise<number> {
+  let offset = span.start;
+  if (span.end <= span.start) return offset;
   let pieces: Buffer[] = [];
   let length = 0;
   let partial = span.midLine;
 
   function finishLine(): void {
     if (partial) partial = false;
-    else if (length > LONGEST_LINE) read.skipped++;
-    else parseLine(Buffer.concat(pieces).toString().trim());
-    read.offset += length + 1;
+    else if (length > LONGEST_LINE) visit(undefined, offset);
+    else visit(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces), offset);
+    offset += length + 1;
     pieces = [];
     length = 0;
   }
 
-  function parseLine(text: string): void {
-    let line: unknown;
-    try {
-      line = JSON.parse(text);
-    } catch {
-      if (text) read.skipped++;
-      return;
-    }
-    visit(line);
-  }
-
-  const chunks: AsyncIterable<Buffer> = createReadStream(path, { start: span.start, end: span.end - 1 });
+  const range = { start: span.start, end: span.end - 1, highWaterMark: chunkSize };
+  const chunks: AsyncIterable<Buffer> = createReadStream(path, range);
   for await (const chunk of chunks) {
     for (let from = 0; from < chunk.length; ) {
       const newline = chunk.indexOf(NEWLINE, from);
@@ -59,5 +54,26 @@ export async function readJsonLines(path: string, span: Span, visit: (line: unkn
       from = to + 1;
     }
   }
-  return read;
+  return offset;
+}
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** Calls `visit` with each whole JSON line in a span of a file. */
+export async function readJsonLines(path: string, span: Span, visit: (line: unknown) => void): Promise<LinesRead> {
+  let skipped = 0;
+  const offset = await readLines(path, span, (bytes) => {
+    const text = bytes?.toString().trim();
+    const line = text ? parseJson(text) : undefined;
+    if (line !== undefined) visit(line);
+    else if (text !== '') skipped++;
+  });
+  return { offset, skipped };
 }
