@@ -19,7 +19,7 @@ const settingsSchema = z.looseObject({
 });
 type Settings = z.infer<typeof settingsSchema>;
 
-const isOurs = ({ command }: { command?: unknown }) => typeof command === 'string' && command.endsWith(MARK);
+export const isOurs = ({ command }: { command?: unknown }) => typeof command === 'string' && command.endsWith(MARK);
 
 /**
  * Posts the hook's payload to the relay's socket and prints the answer. It holds no secret, only our relay can

@@ -4,6 +4,7 @@ import type { Observation } from '../../../shared/sessions/observe.ts';
 import { label } from '../../../shared/text.ts';
 import { after, iso, SECOND } from '../../../shared/time.ts';
 import type { Sink } from '../adapter.ts';
+import { refusalFor } from '../fence.ts';
 import { classifyFailure } from './failure.ts';
 import { startingDirectory } from './translate.ts';
 
@@ -29,10 +30,9 @@ export const HOOK_EVENTS = ['UserPromptSubmit', 'PreToolUse', 'Notification', 'S
 
 /** What stops a fenced session. A denied tool alone would leave the model being called again. */
 export function fenceAnswer(event: string, reason: string): object | null {
-  if (event === 'UserPromptSubmit') return { decision: 'block', reason };
-  if (event !== 'PreToolUse') return null;
-  const hookSpecificOutput = { hookEventName: event, permissionDecision: 'deny', permissionDecisionReason: reason };
-  return { continue: false, stopReason: reason, hookSpecificOutput };
+  return event === 'PreToolUse'
+    ? { continue: false, stopReason: reason, ...refusalFor(event, reason) }
+    : refusalFor(event, reason);
 }
 
 interface Files {

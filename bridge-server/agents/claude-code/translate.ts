@@ -1,9 +1,9 @@
 import { basename, dirname } from 'node:path';
-import { RESUME_PREFIX } from '../../../shared/handoffs/propose.ts';
 import type { Observation } from '../../../shared/sessions/observe.ts';
 import { label } from '../../../shared/text.ts';
 import { iso } from '../../../shared/time.ts';
 import type { Translator } from '../tail.ts';
+import { taskIn } from '../task.ts';
 import { classifyFailure } from './failure.ts';
 import { type Line, type LineOf, parseLine, textOf } from './lines.ts';
 
@@ -12,8 +12,6 @@ type Seen = Omit<Observation, 'at'>;
 // Slash commands and `!` commands that the CLI answers itself.
 const LOCAL_COMMAND = /^<(?:command-name|local-command-|bash-)/;
 const INTERRUPTED = '[Request interrupted by user';
-/** "yes" or "go on" says less about a session than the prompt before it. */
-const SHORTEST_NEW_TASK = 20;
 
 /** A line's `cwd` follows the agent's `cd`. The project folder is named after where the session began. */
 export function startingDirectory(cwd: string, transcript: string): string {
@@ -31,13 +29,10 @@ function fromUser(line: LineOf<'user'>, hasTask: boolean): Seen | undefined {
     return { signal: { is: 'idle' }, event: { kind: 'interrupted', summary: 'Interrupted' } };
   if (content.some((block) => block.type === 'tool_result')) return { signal: { is: 'working' } };
   if (line.isMeta || line.isCompactSummary || LOCAL_COMMAND.test(text)) return undefined;
-  const typed =
-    (line.origin?.kind ?? 'human') === 'human' && !text.startsWith(RESUME_PREFIX) && !/^<[a-z-]+>/.test(text);
-  const isTask = typed && text.length >= (hasTask ? SHORTEST_NEW_TASK : 1);
   return {
     signal: { is: 'prompt' },
     facts: {
-      ...(isTask && { task: label(text) }),
+      ...((line.origin?.kind ?? 'human') === 'human' && taskIn(text, hasTask)),
       ...(line.permissionMode && { permission_mode: line.permissionMode }),
     },
     event: { kind: 'prompt', summary: label(text, 500) },

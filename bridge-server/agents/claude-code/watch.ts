@@ -1,10 +1,11 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { Observation, Signal } from '../../../shared/sessions/observe.ts';
 import type { Session } from '../../../shared/sessions/session.ts';
-import { iso, MINUTE, SECOND } from '../../../shared/time.ts';
+import { iso, SECOND } from '../../../shared/time.ts';
 import { every, oneAtATime } from '../../setup/timers.ts';
 import type { WatchOptions } from '../adapter.ts';
+import { isAbandoned, isHistory, isStale, readRecent } from '../freshness.ts';
 import { argumentsOf } from '../processes.ts';
 import { type Tailed, tail } from '../tail.ts';
 import { folderWatches, namesIn } from '../watch-folder.ts';
@@ -12,9 +13,6 @@ import { notesOf } from './notes.ts';
 import { restrictionsIn } from './permissions.ts';
 import { isInAnotherNamespace, livePresences, type Presence } from './presence.ts';
 import { transcriptTranslator } from './translate.ts';
-
-/** Older than this, a line that turns up is history, and a session with no process is over. */
-const STALE = 10 * MINUTE;
 
 interface Options extends WatchOptions {
   folder: string;
@@ -45,15 +43,8 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
   const readers = new Map<string, () => Promise<void>>();
   const known = { active_provider: 'anthropic', native: { config_folder: folder } };
   const own = () => sink.sessions().filter((session) => notesOf(session).config_folder === folder);
-  const isStale = (time: string) => time < iso(Date.now() - STALE);
   let presences = new Map<string, Presence>();
   let starting = true;
-
-  function isHistory(observations: Observation[], fresh: boolean): boolean {
-    if (starting && fresh) return true;
-    const happened = observations.findLast(({ signal }) => signal?.is === 'failure')?.at;
-    return happened !== undefined && (starting || fresh) && isStale(happened);
-  }
 
   /** The transcript lags behind the presence file, so the latter has the last word. */
   function lastWord(tailed: Tailed, presence: Presence | undefined): Signal | undefined {
@@ -76,7 +67,7 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
         const observations = [opening, ...seen, { at: tailed.modified_at, signal: lastWord(tailed, presence) }];
         await sink.report(
           id,
-          { observations, history: isHistory(seen, tailed.fresh) },
+          { observations, history: isHistory(seen, starting, tailed.fresh) },
           { path, offset: tailed.offset },
         );
       } else if (tailed.fresh) return;
@@ -119,21 +110,12 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
     });
     await Promise.all(reports);
     for (const session of own()) {
-      const seemsOpen = ['running', 'idle', 'waiting', 'retrying'].includes(session.status);
-      if (presences.has(session.id) || (session.pid === null && !(seemsOpen && isStale(session.updated_at)))) continue;
+      if (presences.has(session.id) || (session.pid === null && !isAbandoned(session))) continue;
       await readSession(session);
       const at = session.pid === null || starting ? session.updated_at : iso(Date.now());
       await sink.report(session.id, { observations: [{ at, facts: { pid: null }, signal: { is: 'exit' } }] });
     }
   });
-
-  function recentTranscripts(project: string): { path: string; modified: number }[] {
-    return namesIn(project)
-      .filter((name) => name.endsWith('.jsonl'))
-      .map((name) => join(project, name))
-      .map((path) => ({ path, modified: statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0 }))
-      .filter(({ path, modified }) => modified > Date.now() - recentSpan || presences.has(basename(path, '.jsonl')));
-  }
 
   /** Watches folders that have appeared, and reads what is already in them. */
   const discover = oneAtATime(async () => {
@@ -144,15 +126,8 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
     await checkProcesses();
     const found = namesIn(projects)
       .map((name) => join(projects, name))
-      .filter((project) => ensureWatch(project, (name) => name.endsWith('.jsonl') && read(join(project, name))))
-      .flatMap(recentTranscripts)
-      .sort((a, b) => b.modified - a.modified)
-      .values();
-    // A few readers share the list, so that their reports share commits.
-    const reader = async () => {
-      for (const { path } of found) if (!signal.aborted) await read(path);
-    };
-    await Promise.all(Array.from({ length: 4 }, reader));
+      .filter((project) => ensureWatch(project, (name) => name.endsWith('.jsonl') && read(join(project, name))));
+    await readRecent(found, { recentSpan, signal }, (path) => presences.has(basename(path, '.jsonl')), read);
   });
 
   every(2 * SECOND, signal, () => (existsSync(projects) ? checkProcesses() : discover()), warn);
