@@ -14,7 +14,7 @@ import { messageOf } from '../../shared/text.ts';
 import { iso, MINUTE, SECOND } from '../../shared/time.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { namesIn } from '../agents/watch-folder.ts';
-import type { PreparedTransfer, TransferRequest } from '../transfer/request.ts';
+import type { TransferRequest } from '../transfer/request.ts';
 
 /** For a model whose window is not known. Current coding models all have more. */
 const ASSUMED_WINDOW = 128_000;
@@ -25,16 +25,12 @@ export interface TransferOptions {
   /** Rewritten conversations wait here for their approval. */
   folder: string;
   signal: AbortSignal;
-  prepareTransfer?(request: TransferRequest, signal: AbortSignal): Promise<PreparedTransfer>;
 }
 
 export type Transfers = ReturnType<typeof createTransfers>;
 
 /** Rewrites a conversation when it is proposed, and puts that very file in place when it is executed. */
-export function createTransfers(
-  adapterOf: (source: string) => Adapter,
-  { folder, signal, prepareTransfer }: TransferOptions,
-) {
+export function createTransfers(adapterOf: (source: string) => Adapter, { folder, signal }: TransferOptions) {
   const prepared = new Map<string, Transfer | Refusal | Promise<void>>();
   const stagingOf = (sessionId: string) => join(folder, `${sessionId}.jsonl`);
   // Each worker holds a conversation in memory, so they take turns.
@@ -43,7 +39,7 @@ export function createTransfers(
   async function prepare(request: TransferRequest, progress: number): Promise<Transfer | Refusal> {
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
-      if (!prepareTransfer) throw new Error('no reader is installed');
+      const { prepareTransfer } = await import('../transfer/prepare.ts');
       const { destination, digest, summary } = await prepareTransfer(request, signal);
       return { session_id: request.session_id, prepared_at: request.now, progress, destination, digest, summary };
     } catch (error) {
