@@ -65,7 +65,8 @@ export interface Unfenced {
 export interface Portable {
   /** Null when the session has left no transcript. */
   transcriptOf(session: Session): Transcript | null;
-  destination(): Destination;
+  /** `own` is a session that is rewritten for its own agent, and stays with its provider. */
+  destination(own?: Session): Destination;
   /** Never more than the session really has. */
   levelOf(session: Session): PermissionLevel;
   /** How to run a conversation that was written for this agent. It never gets more than `level`, nor than its `earlier` session had. */

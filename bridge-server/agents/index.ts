@@ -1,8 +1,9 @@
 import type { Adapter, AgentSetup } from './adapter.ts';
 import { claudeCode } from './claude-code/index.ts';
+import { codex } from './codex/index.ts';
 import { generic } from './generic/index.ts';
 
 /** A new agent is one folder and one entry here. */
 export function createAdapters(setup: AgentSetup): Adapter[] {
-  return [claudeCode(setup), generic()];
+  return [claudeCode(setup), codex(setup), generic()];
 }

@@ -9,6 +9,12 @@ const DEEPEST_LOOK = 64 * 1024 * 1024;
 /** Turns a vendor's lines into observations. It sees them in order, and may remember earlier ones. */
 export type Translator = (line: unknown, fallbackTime: string) => Observation | undefined;
 
+/** A line's own time, where it has one that can be read. */
+export function timeOf(timestamp: string | null | undefined, fallbackTime: string): string {
+  const written = Date.parse(timestamp ?? '');
+  return Number.isNaN(written) ? fallbackTime : iso(written);
+}
+
 export interface Tailed {
   observations: Observation[];
   offset: number;

@@ -29,7 +29,7 @@ function port(text: string): number {
 }
 
 program
-  .addOption(new Option('--source <name>', 'watch only this source').choices(['claude-code', 'generic']))
+  .addOption(new Option('--source <name>', 'watch only this source').choices(['claude-code', 'codex', 'generic']))
   .option('--workdir <path>', 'make the session in this directory the default one')
   .option('--task <text>', "a label for that directory's sessions")
   .option('--model <id>', 'the model of a session that has not named one')

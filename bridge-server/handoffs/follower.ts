@@ -1,6 +1,7 @@
 import { conclude } from '../../shared/handoffs/end.ts';
-import { abandonLaunch, followHandoff } from '../../shared/handoffs/follow.ts';
+import { abandonLaunch, adoptFork, followHandoff } from '../../shared/handoffs/follow.ts';
 import { caseOf, type Handoff, requireCase, statusOf } from '../../shared/handoffs/handoff.ts';
+import { sessionKey } from '../../shared/sessions/session.ts';
 import type { Changes } from '../../shared/state.ts';
 import { iso } from '../../shared/time.ts';
 import { isRunning } from '../agents/processes.ts';
@@ -14,9 +15,15 @@ export function followSessions(core: Core, handoffs: HandoffTable): void {
     const subject = caseOf(core.state, handoff);
     return subject && followHandoff(core.state, subject, callBy('relay'));
   }
+  function adopt(key: string): Changes | undefined {
+    const fork = core.state.session(key);
+    if (!fork?.forked_from) return undefined;
+    const subject = caseOf(core.state, handoffs.latest(sessionKey({ ...fork, id: fork.forked_from.id })));
+    return subject && adoptFork(core.state, subject, fork);
+  }
   core.onSession(
     ({ key, realm }) =>
-      follow(handoffs.latest(key)) ?? (realm === 'local' ? follow(handoffs.parentOf(key)) : undefined),
+      follow(handoffs.latest(key)) ?? (realm === 'local' ? (adopt(key) ?? follow(handoffs.parentOf(key))) : undefined),
   );
 }
 

@@ -80,7 +80,7 @@ export function createTransfers(adapterOf: (source: string) => Adapter, { folder
       workdir: session.workdir,
     };
     if (target.source === session.source) {
-      const transfer = transferFor(session, { ...basics, to: { ...taker.destination(), folder: from.folder } });
+      const transfer = transferFor(session, { ...basics, to: { ...taker.destination(session), folder: from.folder } });
       return { ...giver.continuation(session, target), kind: 'launch', transfer };
     }
 

@@ -66,6 +66,23 @@ export function followHandoff(state: State, subject: Case, call: Call): Changes 
   return why ? supersede(subject, why, call) : undefined;
 }
 
+/** Codex names its forks itself. The first on the target model takes the place of the id that was planned. */
+export function adoptFork(state: State, subject: Case, fork: Session): Changes | undefined {
+  const { handoff, session } = subject;
+  const { plan, stage } = handoff;
+  const planned = forkKey(handoff);
+  if (!plan || !planned || (stage !== 'executed' && stage !== 'launched') || state.session(planned)) return undefined;
+  const { kind, transfer } = handoff.continuation;
+  const awaitsFork = kind === 'launch' && !transfer && (!plan.launch || plan.launch.session_key === planned);
+  const isNew = (fork.forked_from?.at ?? '') >= plan.executed_at;
+  if (!awaitsFork || !isNew || !sameModel(fork.active_model, handoff.target)) return undefined;
+  const launch = plan.launch && { ...plan.launch, session_key: fork.key };
+  return {
+    handoffs: [{ ...handoff, plan: { ...plan, fork_id: fork.id, launch } }],
+    sessions: session.continued_in === planned ? [{ ...session, continued_in: fork.key }] : [],
+  };
+}
+
 /** The agent is gone without an answer. A session that was fenced for it may work again. */
 export function abandonLaunch(subject: Case, why: string, call: Call): Changes {
   const { session } = subject;

@@ -17,6 +17,8 @@ export interface Offer {
   context_window: number | null;
   /** Short names that also select it, such as `sonnet`. */
   aliases: string[];
+  /** True when the model cannot take the session's history as it is, though its agent is the same. */
+  needs_rewrite?: boolean;
   /** A cooldown that the agent itself keeps on it. */
   cooldown?: Cooldown;
 }
@@ -68,7 +70,8 @@ export function routesOf(state: State, session: Session, now: string): Route[] {
     const cooldown = cooldownOn(cooldowns, payer, offer.id, now);
     const cuts = overflowed && offer.context_window === context_window;
     const rewrites =
-      offer.source !== session.source || ((cuts || (overflowed && offer === active)) && state.isPortable(session));
+      offer.source !== session.source ||
+      ((cuts || offer.needs_rewrite || (overflowed && offer === active)) && state.isPortable(session));
     return {
       id: offer.id,
       source: offer.source,

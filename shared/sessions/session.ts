@@ -60,6 +60,8 @@ export interface Facts {
   permission_mode: string | null;
   /** The process that has the session open. */
   pid: number | null;
+  /** The session that this is a copy of, and since when, where the agent chose the copy's id itself. */
+  forked_from?: { id: string; at: string };
   /** A test session: it never notifies or prompts, and is not listed once it ends. */
   rehearsal: boolean;
   /** Notes that only the session's adapter reads. New keys are added to the old. */

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { globSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CODEX } from './clis.ts';
 import type { Machine } from './machine.ts';
@@ -22,6 +22,8 @@ export interface ExecResult {
 export interface Codex {
   /** Runs one headless turn to its end. To continue a session, give `['resume', id]` as the flags. */
   exec(prompt: string, flags?: string[], options?: StartOptions): Promise<ExecResult>;
+  /** The path of a session's rollout. */
+  rollout(id: string): string;
   /** Opens the interactive CLI in the project folder, and waits for its prompt. */
   open(tmux: Tmux, flags?: string[]): Promise<Tui>;
 }
@@ -103,6 +105,7 @@ export function installCodex(machine: Machine, api: OpenAiMock, account: CodexAc
       const { stdout, stderr } = await machine.run(argv, { ...options, input: prompt });
       return resultOf(stdout, stderr);
     },
+    rollout: (id) => globSync(join(machine.codexDir, `sessions/*/*/*/*${id}.jsonl`)).join(),
     async open(tmux, flags = []) {
       const window = await tmux.open(['codex', ...flags]);
       await window.shows(/^›/m);

@@ -1,8 +1,7 @@
 import { basename, dirname } from 'node:path';
 import type { Observation } from '../../../shared/sessions/observe.ts';
 import { label } from '../../../shared/text.ts';
-import { iso } from '../../../shared/time.ts';
-import type { Translator } from '../tail.ts';
+import { type Translator, timeOf } from '../tail.ts';
 import { taskIn } from '../task.ts';
 import { classifyFailure } from './failure.ts';
 import { type Line, type LineOf, parseLine, textOf } from './lines.ts';
@@ -134,8 +133,7 @@ export function transcriptTranslator(transcript: string, accountPrefix: string, 
     const line = parseLine(raw);
     // A subagent's lines, its failures included, are not the session's.
     if (!line || line.isSidechain) return undefined;
-    const written = Date.parse(line.timestamp ?? '');
-    const at = Number.isNaN(written) ? fallbackTime : iso(written);
+    const at = timeOf(line.timestamp, fallbackTime);
     const seen = see(line, at);
     if (!seen) return undefined;
     if (seen.facts?.task) hasTask = true;

@@ -1,0 +1,58 @@
+import { text } from 'node:stream/consumers';
+import spawn from 'cross-spawn';
+import * as z from 'zod';
+import type { Billing } from '../../../shared/sessions/session.ts';
+import { SECOND } from '../../../shared/time.ts';
+import { type Ask, withAppServer } from './app-server.ts';
+import { VENDOR } from './notes.ts';
+
+const modelSchema = z.object({
+  slug: z.string().regex(/^\w/),
+  visibility: z.string().default('list'),
+  priority: z.number().default(0),
+  supported_in_api: z.boolean().default(true),
+  context_window: z.number().nullish(),
+  effective_context_window_percent: z.number().default(100),
+  comp_hash: z.string().nullish(),
+  /** The model that Codex would rather start, and asks about first. */
+  upgrade: z.object({ model: z.string() }).nullish(),
+});
+export type Model = z.infer<typeof modelSchema>;
+
+export interface Catalog {
+  /** The provider that a new session gets, and who pays there. */
+  provider: string;
+  billing: Billing;
+  signedIn: boolean;
+  /** In Codex's own order, which has the most capable first. */
+  models: Model[];
+}
+
+const configSchema = z.object({ config: z.object({ model_provider: z.string().nullish() }) });
+const accountSchema = z.object({ account: z.object({ type: z.string() }).nullable(), requiresOpenaiAuth: z.boolean() });
+
+const BILLING_BY_SIGN_IN: Record<string, Billing> = { chatgpt: 'flat', apiKey: 'metered' };
+
+async function askAccount(ask: Ask): Promise<Omit<Catalog, 'models'>> {
+  const provider = (await ask('config/read', {}, configSchema)).config.model_provider ?? VENDOR;
+  const { account, requiresOpenaiAuth } = await ask('account/read', {}, accountSchema);
+  const billing = (provider === VENDOR && BILLING_BY_SIGN_IN[account?.type ?? '']) || 'unknown';
+  return { provider, billing, signedIn: account !== null || !requiresOpenaiAuth };
+}
+
+async function listModels(program: string, cwd: string): Promise<Model[]> {
+  const child = spawn(program, ['debug', 'models'], { cwd, stdio: ['ignore', 'pipe', 'ignore'], timeout: 10 * SECOND });
+  // A failure to start also ends the output, which then does not parse.
+  child.on('error', () => {});
+  const printed = child.stdout ? await text(child.stdout) : '';
+  return z.object({ models: z.array(modelSchema) }).parse(JSON.parse(printed)).models;
+}
+
+/** Asks the CLI who is signed in and which models it has. No model is called. */
+export async function askCatalog(program: string, cwd: string): Promise<Catalog> {
+  const [account, all] = await Promise.all([withAppServer(program, cwd, askAccount), listModels(program, cwd)]);
+  const models = all
+    .filter((model) => model.visibility === 'list' && (model.supported_in_api || account.billing === 'flat'))
+    .sort((a, b) => a.priority - b.priority);
+  return { ...account, models };
+}

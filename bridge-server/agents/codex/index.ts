@@ -1,0 +1,82 @@
+import { homedir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { parse } from '../../../shared/parse.ts';
+import { findProgram } from '../../setup/self.ts';
+import type { Adapter, AgentSetup, Watcher, WatchOptions } from '../adapter.ts';
+import { refusalFor } from '../fence.ts';
+import { hookCommand, hooksAreOn } from '../hook-settings.ts';
+import { HOOK_EVENTS, hookSchema, learnFromHook } from './hook.ts';
+import { notesOf, SOURCE } from './notes.ts';
+import { codexOffers } from './offers.ts';
+import { levelOf, POLICY_BY_LEVEL, policyOnReturn } from './permissions.ts';
+import { FOLDER_TRUST, launchWith, startOf, unfencedProcess } from './resume.ts';
+import { watchCodexHome } from './watch.ts';
+
+export function codex({ paths, command }: AgentSetup): Adapter {
+  const home = resolve(process.env.CODEX_HOME || join(homedir(), '.codex'));
+  const hooksFile = join(home, 'hooks.json');
+  const connect = `${command} connect ${SOURCE}`;
+  const offers = codexOffers(home, paths.home);
+
+  function watch(options: WatchOptions): Watcher {
+    const { sink, warn } = options;
+    const files = watchCodexHome(home, options);
+    return {
+      ready: files.ready,
+      refresh: files.refresh,
+      hook(payload, fence) {
+        const hook = parse(hookSchema, payload, "Send one of Codex's hook payloads.");
+        // The CLI waits for the answer, so it does not wait for this.
+        learnFromHook(hook, sink, files.readNamed).catch(warn);
+        const session = sink.session(hook.session_id);
+        const reason = session && fence(session);
+        // With Claude Code's `continue: false` added, Codex would discard the refusal and run the tool.
+        return reason ? refusalFor(hook.hook_event_name, reason) : null;
+      },
+    };
+  }
+
+  return {
+    source: SOURCE,
+    watch,
+    loadOffers: offers.load,
+    offers: offers.for,
+    billing: offers.billing,
+    continuation: (session) => launchWith(notesOf(session).policy),
+    start: (session, handoff) => startOf(session, handoff, offers.catalog(), home),
+    unfenced: (session) => unfencedProcess(session, connect),
+
+    status: () => ({
+      source: SOURCE,
+      name: 'Codex',
+      looked_in: [join(home, 'sessions')],
+      program: findProgram('codex'),
+      install_command: 'npm install -g @openai/codex',
+      connected: hooksAreOn(hooksFile, HOOK_EVENTS),
+      connect_command: connect,
+      problem: offers.problem(),
+    }),
+
+    portable: {
+      transcriptOf(session) {
+        const { rollout } = notesOf(session);
+        return rollout ? { source: SOURCE, path: rollout, folder: home } : null;
+      },
+      destination: (own) => ({
+        source: SOURCE,
+        folder: home,
+        provider: (own ? notesOf(own) : offers.catalog()).provider,
+      }),
+      levelOf: (session) => levelOf(notesOf(session).policy),
+      arrival: (level, earlier) =>
+        earlier
+          ? launchWith(policyOnReturn(level, notesOf(earlier).policy))
+          : launchWith(POLICY_BY_LEVEL[level], FOLDER_TRUST),
+    },
+
+    hooks: {
+      connect: async () => (await import('./connect.ts')).connect(home, hooksFile, hookCommand(paths, SOURCE)),
+      disconnect: async () => (await import('./connect.ts')).disconnect(home, hooksFile),
+    },
+  };
+}

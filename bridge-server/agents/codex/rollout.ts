@@ -1,0 +1,65 @@
+import { existsSync } from 'node:fs';
+import type { Observation } from '../../../shared/sessions/observe.ts';
+import type { Facts } from '../../../shared/sessions/session.ts';
+import { oneAtATime } from '../../setup/timers.ts';
+import type { Sink } from '../adapter.ts';
+import { isHistory } from '../freshness.ts';
+import { tail, timeOf } from '../tail.ts';
+import { type Header, isHelperThread, readHeader } from './lines.ts';
+import { accountOf, VENDOR } from './notes.ts';
+import { rolloutTranslator } from './translate.ts';
+
+interface Surroundings {
+  sink: Sink;
+  holderOf(id: string): Promise<number | null>;
+  isStarting(): boolean;
+}
+
+/** Gives a function that reports what is new in one rollout. */
+export function followRollout(path: string, { sink, holderOf, isStarting }: Surroundings): () => Promise<void> {
+  let header: Header | undefined;
+  let file: ReturnType<typeof tail> | undefined;
+
+  function factsOf(thread: Header, at: string): Partial<Facts> {
+    const session = sink.session(thread.id);
+    const parent = thread.forked_from_id;
+    const provider = thread.model_provider ?? VENDOR;
+    return {
+      active_provider: VENDOR,
+      account: accountOf(provider),
+      workdir: session?.workdir ?? thread.cwd ?? null,
+      // A fork's file refers to its parent's lines, and does not repeat them.
+      task: (session ?? sink.session(parent ?? ''))?.task ?? null,
+      native: { rollout: path, provider },
+      ...(parent && { forked_from: { id: parent, at: timeOf(thread.timestamp, at) } }),
+    };
+  }
+
+  return oneAtATime(async () => {
+    if (!existsSync(path)) return;
+    header ??= await readHeader(path);
+    if (!header || isHelperThread(header)) return;
+    const { id, forked_from_id } = header;
+    file ??= tail(path, sink.position(path), () =>
+      rolloutTranslator(Boolean(forked_from_id ?? sink.session(id)?.task)),
+    );
+    const tailed = await file.next();
+    if (!tailed) return;
+    const { observations: seen, offset, fresh, modified_at } = tailed;
+    const [first] = seen;
+    if (first) {
+      // Until a turn begins there is no session to show, so these lines are read again later.
+      if (!sink.session(id) && !seen.some(({ signal }) => signal)) return;
+      const opening = { at: first.at, facts: factsOf(header, first.at) };
+      const pid = await holderOf(id);
+      const presence: Observation = {
+        at: modified_at,
+        facts: { pid },
+        ...(pid === null && { signal: { is: 'exit' } }),
+      };
+      const history = isHistory(seen, isStarting(), fresh);
+      await sink.report(id, { observations: [opening, ...seen, presence], history }, { path, offset });
+    }
+    file.advance(offset);
+  });
+}
