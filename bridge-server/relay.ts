@@ -38,6 +38,7 @@ export interface RelayOptions {
   paths: Paths;
   given: Given;
   source?: string;
+  routerUrl?: string;
   models: string[];
   notify: string[];
   desktopNotify: boolean;
@@ -54,8 +55,10 @@ export async function startRelay(options: RelayOptions) {
   const config = loadConfig(paths);
   const command = selfCommand(paths);
   const channels = await openChannels([...config.notify, ...options.notify], options.desktopNotify);
-  const adapters = createAdapters({ paths, command }).filter(
-    ({ source }) => !options.source || source === options.source || source === GENERIC,
+  const router = options.routerUrl ? { url: options.routerUrl, directory: given.directory } : undefined;
+  // Without its wrapper, a wrapped session would be taken for a plain one.
+  const adapters = createAdapters({ paths, command, router }).filter(
+    ({ source, wraps }) => !options.source || [source, wraps].includes(options.source) || source === GENERIC,
   );
 
   const socketAddress = enterHome(paths);

@@ -22,6 +22,8 @@ export interface AgentSetup {
   paths: Paths;
   /** How the person runs `bridgedeck`, for messages. */
   command: string;
+  /** An Airlock router that the person named, and the directory of its session. */
+  router?: { url: string; directory: string };
 }
 
 export interface WatchOptions {

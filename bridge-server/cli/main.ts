@@ -29,7 +29,10 @@ function port(text: string): number {
 }
 
 program
-  .addOption(new Option('--source <name>', 'watch only this source').choices(['claude-code', 'codex', 'generic']))
+  .addOption(
+    new Option('--source <name>', 'watch only this source').choices(['claude-code', 'codex', 'airlock', 'generic']),
+  )
+  .option('--router-url <url>', 'an Airlock router on loopback (default: $AIRLOCK_SESSION_ROUTER_URL)')
   .option('--workdir <path>', 'make the session in this directory the default one')
   .option('--task <text>', "a label for that directory's sessions")
   .option('--model <id>', 'the model of a session that has not named one')

@@ -2,12 +2,14 @@ import { realpathSync, statSync } from 'node:fs';
 import type { SourceStatus } from '../../shared/api.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { label } from '../../shared/text.ts';
+import { namedRouter } from '../agents/airlock/address.ts';
 import { type Relay, startRelay } from '../relay.ts';
 import { VERSION } from '../setup/self.ts';
 import { bold, type Common, dim, print, warn } from './output.ts';
 
 export interface ServeFlags {
   source?: string;
+  routerUrl?: string;
   workdir?: string;
   task?: string;
   model?: string;
@@ -93,6 +95,7 @@ export async function serve(common: Common, flags: ServeFlags): Promise<void> {
     paths: common.paths,
     given,
     source,
+    routerUrl: namedRouter(flags.routerUrl),
     models,
     notify,
     desktopNotify,
