@@ -79,7 +79,8 @@ export function readJson(request: IncomingMessage, limit: number): Promise<unkno
         reject(new Refusal('INVALID_INPUT', `The body is not JSON: ${label(String(error))}`, 'Check its quoting.'));
       }
     };
+    const onError = () => reject(new Refusal('INVALID_INPUT', 'The body was cut short.', 'Send it again.'));
     if (Number(request.headers['content-length']) > limit) refuse();
-    else request.on('data', onData).on('end', onEnd).on('error', reject);
+    else request.on('data', onData).on('end', onEnd).on('error', onError);
   });
 }

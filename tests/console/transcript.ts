@@ -45,8 +45,12 @@ export class Transcript {
     return this.#assistant(model, { type: 'text', text }, 'end_turn', tokens);
   }
 
+  fail(error: string, text: string, more: object = {}): this {
+    const message = { model: '<synthetic>', content: text };
+    return this.#append({ type: 'assistant', isApiErrorMessage: true, error, message, ...more });
+  }
+
   overload(): this {
-    const message = { model: '<synthetic>', content: 'API Error: Repeated 529 Overloaded errors.' };
-    return this.#append({ type: 'assistant', isApiErrorMessage: true, error: 'server_error', message });
+    return this.fail('server_error', 'API Error: Repeated 529 Overloaded errors.');
   }
 }
