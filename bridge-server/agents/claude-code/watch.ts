@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { Refusal } from '../../../shared/refusal.ts';
 import type { Observation, Signal } from '../../../shared/sessions/observe.ts';
 import type { Session } from '../../../shared/sessions/session.ts';
 import { iso, SECOND } from '../../../shared/time.ts';
@@ -45,6 +46,8 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
   const own = () => sink.sessions().filter((session) => notesOf(session).config_folder === folder);
   let presences = new Map<string, Presence>();
   let starting = true;
+  /** A failure is a transcript's last line, so no later write would bring a read that was not stored back. */
+  const toRetry = new Set<string>();
 
   /** The transcript lags behind the presence file, so the latter has the last word. */
   function lastWord(tailed: Tailed, presence: Presence | undefined): Signal | undefined {
@@ -78,7 +81,11 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
   function read(path: string): Promise<void> {
     const reader = readers.get(path) ?? follow(path);
     readers.set(path, reader);
-    return reader().catch(warn);
+    toRetry.delete(path);
+    return reader().catch((error) => {
+      if (error instanceof Refusal) toRetry.add(path);
+      warn(error);
+    });
   }
 
   async function readSession(session: Session): Promise<void> {
@@ -108,7 +115,10 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
       };
       return sink.report(id, { observations: [observation], history: starting });
     });
-    await Promise.all(reports);
+    await Promise.all(reports).catch((error) => {
+      presences = before;
+      throw error;
+    });
     for (const session of own()) {
       if (presences.has(session.id) || (session.pid === null && !isAbandoned(session))) continue;
       await readSession(session);
@@ -117,20 +127,32 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
     }
   });
 
+  /** True when one of them has appeared or been replaced. */
+  function watchRoots(): boolean {
+    const again = () => void discover().catch(warn);
+    return [
+      ensureWatch(folder, (name) => (name === 'projects' || name === 'sessions') && again()),
+      ensureWatch(projects, again),
+      ensureWatch(presenceFolder, () => checkProcesses().catch(warn)),
+    ].includes(true);
+  }
+
   /** Watches folders that have appeared, and reads what is already in them. */
   const discover = oneAtATime(async () => {
-    const again = () => void discover().catch(warn);
-    ensureWatch(folder, (name) => (name === 'projects' || name === 'sessions') && again());
-    ensureWatch(projects, again);
-    ensureWatch(presenceFolder, () => checkProcesses().catch(warn));
-    await checkProcesses();
+    watchRoots();
+    await checkProcesses().catch(warn);
     const found = namesIn(projects)
       .map((name) => join(projects, name))
       .filter((project) => ensureWatch(project, (name) => name.endsWith('.jsonl') && read(join(project, name))));
     await readRecent(found, { recentSpan, signal }, (path) => presences.has(basename(path, '.jsonl')), read);
   });
 
-  every(2 * SECOND, signal, () => (existsSync(projects) ? checkProcesses() : discover()), warn);
+  async function poll(): Promise<void> {
+    await Promise.all([...toRetry].map(read));
+    await (watchRoots() ? discover() : checkProcesses());
+  }
+
+  every(2 * SECOND, signal, poll, warn);
   // Network and virtual file systems send no events.
   every(
     30 * SECOND,
