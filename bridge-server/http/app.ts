@@ -16,6 +16,7 @@ const STATUS_BY_CODE: Record<string, number> = {
   TOO_LARGE: 413,
   TOO_MANY: 429,
   INTERNAL: 500,
+  STORAGE_UNAVAILABLE: 503,
 };
 
 export function json(value: unknown, status = 200): Response {

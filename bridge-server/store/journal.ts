@@ -3,6 +3,7 @@ import type { JournalEvent, NewEvent } from '../../shared/events.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Database } from './database.ts';
 import { eventTable } from './event-table.ts';
+import { storageFault } from './storage-fault.ts';
 
 interface Work {
   /** Runs inside the transaction, and gives what settles its promise after the commit. */
@@ -91,7 +92,8 @@ export function openJournal(db: Database) {
 
     /** `work` is synchronous, so it reads and writes with nothing in between. */
     transact<T>(work: () => T): Promise<T> {
-      return new Promise((resolve, fail) => {
+      return new Promise((resolve, reject) => {
+        const fail = (error: unknown) => reject(storageFault(error) ?? error);
         const run = () => {
           const value = work();
           return () => resolve(value);

@@ -1,0 +1,63 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { openDatabase } from './database.ts';
+import { openJournal } from './journal.ts';
+
+const AT = '2027-01-02T00:00:00.000Z';
+
+function setUp() {
+  const folder = mkdtempSync(join(tmpdir(), 'bridgedeck-'));
+  const db = openDatabase(join(folder, 'test.db'));
+  onTestFinished(() => {
+    db.close();
+    rmSync(folder, { recursive: true });
+  });
+  const journal = openJournal(db);
+  const heard: string[] = [];
+  journal.subscribe((events) => heard.push(...events.map(({ summary }) => summary)), new AbortController().signal);
+  const write = (summary: string, alsoDo = () => {}) =>
+    journal.transact(() => {
+      journal.append({ at: AT, category: 'agent', kind: 'note', actor: 'test', session_key: null, summary });
+      alsoDo();
+    });
+  return { db, journal, heard, write, stored: () => journal.events.after(0, 10_000).map(({ summary }) => summary) };
+}
+
+test('work that throws is undone, on disk and in memory, and spares the rest of its commit', async () => {
+  const { journal, heard, write, stored } = setUp();
+  let undone = false;
+  const spoil = () => {
+    journal.onRollback(() => {
+      undone = true;
+    });
+    throw new Error('No');
+  };
+  const results = await Promise.allSettled([write('first'), write('spoilt', spoil), write('last')]);
+  expect(results.map(({ status }) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled']);
+  expect([stored(), heard, undone]).toEqual([['first', 'last'], ['first', 'last'], true]);
+});
+
+test('a full disk is named, keeps exactly what was acknowledged, and is recovered from', async () => {
+  const { db, heard, write, stored } = setUp();
+  await write('before');
+  db.sql('PRAGMA max_page_count = 1').get();
+  const [small, large] = await Promise.allSettled([write('small'), write('x'.repeat(100_000))]);
+  expect(large.reason).toMatchObject({ code: 'STORAGE_UNAVAILABLE', message: expect.stringMatching('disk is full') });
+
+  db.sql('PRAGMA max_page_count = 10000').get();
+  await write('after');
+  expect(stored()).toEqual(small.status === 'fulfilled' ? ['before', 'small', 'after'] : ['before', 'after']);
+  expect(heard).toEqual(stored());
+});
+
+test('a flood is pruned to the cap in batches, and no id is ever used again', async () => {
+  const { journal, write, stored } = setUp();
+  await Promise.all(Array.from({ length: 4500 }, (_, index) => write(`${index + 1}`)));
+  while (await journal.transact(() => journal.events.prune('2000', 3)));
+  expect(stored()).toEqual(['4498', '4499', '4500']);
+  while (await journal.transact(() => journal.events.prune('2100', 3)));
+  await write('next');
+  expect(journal.events.lastId()).toBe(4501);
+});
