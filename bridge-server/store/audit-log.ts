@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '../../shared/text.ts';
 import { type Decision, firstBreak } from './chain.ts';
@@ -13,7 +13,8 @@ function readMirror(path: string): { entries: Decision[]; endsMidLine: boolean }
   const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
   const entries = text.split('\n').flatMap((line): Decision[] => {
     try {
-      return [JSON.parse(line)];
+      const entry = JSON.parse(line);
+      return entry?.hash ? [entry] : [];
     } catch {
       return [];
     }
@@ -27,7 +28,8 @@ export function mirrorDecisions(events: EventTable, path: string, warn: (message
   return () => {
     try {
       let lead = '';
-      if (copiedThrough === undefined) {
+      // An empty or missing file was rotated, and a chain can be checked only from its start.
+      if (copiedThrough === undefined || !statSync(path, { throwIfNoEntry: false })?.size) {
         mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
         const { entries, endsMidLine } = readMirror(path);
         const copied = new Set(entries.map((entry) => entry.hash));

@@ -38,11 +38,14 @@ export function eventTable(db: Database) {
     prunedThrough,
 
     append(event: NewEvent): JournalEvent {
-      const { at, category, kind, actor, session_key, data } = event;
+      const { at, category, kind, actor, data } = event;
       // SQLite would replace a lone surrogate, and the hash must cover what is read back.
       const summary = event.summary.toWellFormed();
+      const session_key = event.session_key?.toWellFormed() ?? null;
       const hash =
-        category === 'decision' ? chainHash(lastDecision()?.hash, { ...event, summary, id: lastId() + 1 }) : null;
+        category === 'decision'
+          ? chainHash(lastDecision()?.hash, { ...event, summary, session_key, id: lastId() + 1 })
+          : null;
       const { lastInsertRowid } = db
         .sql('INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)')
         .run(at, category, kind, actor, session_key, summary, data ? JSON.stringify(data) : null, hash);

@@ -1,6 +1,11 @@
 import * as z from 'zod';
 
-const name = z.string().trim().min(1).max(200);
+const name = z
+  .string()
+  .trim()
+  .min(1)
+  .max(200)
+  .overwrite((text) => text.toWellFormed());
 const tokens = z.int().nonnegative();
 const billing = z.enum(['flat', 'metered', 'unknown']);
 
@@ -53,6 +58,7 @@ const event = z.object({
   tool_name: name.nullish(),
   handoff_id: name.nullish(),
   agent_id: name.nullish(),
+  notification_type: name.nullish(),
 });
 
 export const ingestSchema = z
