@@ -49,8 +49,10 @@ function signalOf(event: IngestEvent, summary: string, at: string): Signal | und
       return { is: 'retrying', detail: label(summary) };
     case 'waiting':
     case 'PermissionRequest':
-    case 'Notification':
       return { is: 'waiting', detail: label(summary) };
+    // Claude Code sends one a minute after every turn, a failed one included.
+    case 'Notification':
+      return event.notification_type === 'idle_prompt' ? { is: 'idle' } : { is: 'waiting', detail: label(summary) };
     case 'SessionStart':
     case 'Interrupt':
       return { is: 'idle' };
