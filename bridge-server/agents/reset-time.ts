@@ -16,10 +16,16 @@ const DATE = new RegExp(`\\b(${MONTHS.join('|')})[a-z]*\\.? (\\d{1,2})(?:st|nd|r
 // "resets Mon 12am"
 const WEEKDAY = new RegExp(`\\b(${WEEKDAYS.join('|')})(?:[a-z]*day)?\\b`, 'i');
 const CLOCK = /\b(\d{1,2})(?::(\d{2}))?\s*([ap])m\b|\b(\d{1,2}):(\d{2})\b/i;
-const ZONE = /\(([\w/+-]+)\)/;
+// "(Europe/Berlin)", "15:00 UTC", "3pm PST"
+const ZONE = /\(([\w/+-]+)\)|(?:\d|[ap]m|[AP]M) (UTC|[A-Z]{1,3}T)\b([+-]\d)?/;
+// "resets at 2027-01-05T15:00:00Z"
+const TIMESTAMP = /\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(?:Z|[+-]\d\d:?\d\d)/;
+// "resets 05/01 15:00", "resets 5 Jan, 3pm": a clock time beside one of these is not the next such time.
+const OTHER_DATE = new RegExp(`\\d[/-]\\d|\\d\\.\\d+\\.|\\d(?:st|nd|rd|th)? (?:${MONTHS.join('|')})`, 'i');
 
 function afterSpan(phrase: string, from: number): number | null {
-  const parts = [...phrase.matchAll(SPAN)];
+  // A later sentence may hold another span, as in "Try again in 20s. The limit is 3 per 1 min."
+  const parts = [...phrase.replace(/[.;] .*/, '').matchAll(SPAN)];
   const length = parts.reduce(
     (sum, [, count, unit = '']) => sum + Number(count) * (UNITS[unit.charAt(0).toLowerCase()] ?? 0),
     0,
@@ -40,7 +46,18 @@ function candidateDays(phrase: string, today: Temporal.PlainDate): Temporal.Plai
   return week.filter((date) => !weekday || WEEKDAYS[date.dayOfWeek - 1] === weekday);
 }
 
+/** With no zone named, the agent wrote this machine's time. Null for an abbreviation, which can mean several. */
+function zoneIn(phrase: string): string | null {
+  const [, name, abbreviation, offset] = ZONE.exec(phrase) ?? [];
+  if (!abbreviation) return name ?? Temporal.Now.timeZoneId();
+  return /^(?:UTC|GMT)$/.test(abbreviation) && !offset ? 'UTC' : null;
+}
+
 function atClockTime(phrase: string, from: number): number | null {
+  const timestamp = TIMESTAMP.exec(phrase)?.[0];
+  if (timestamp) return Temporal.Instant.from(timestamp).epochMilliseconds;
+  const timeZone = zoneIn(phrase);
+  if (!timeZone || OTHER_DATE.test(phrase)) return null;
   const [clock, hour12, minute12, half, hour24, minute24] = CLOCK.exec(phrase) ?? [];
   if (!clock && !DATE.test(phrase)) return null;
   const hour = half ? (Number(hour12) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hour24 ?? 0);
@@ -48,8 +65,6 @@ function atClockTime(phrase: string, from: number): number | null {
     { hour, minute: Number(minute12 ?? minute24 ?? 0) },
     { overflow: 'reject' },
   );
-  // With no zone named, the agent wrote this machine's time.
-  const timeZone = ZONE.exec(phrase)?.[1] ?? Temporal.Now.timeZoneId();
   const today = Temporal.Instant.fromEpochMilliseconds(from).toZonedDateTimeISO(timeZone).toPlainDate();
   const next = candidateDays(phrase, today)
     .map((date) => date.toZonedDateTime({ timeZone, plainTime }).epochMilliseconds)
