@@ -44,7 +44,7 @@ function read(path: string): { text: string; settings: Settings } {
 
 /** Edits in place, so that the rest of the file keeps its layout. */
 export function edit(text: string, path: JSONPath, value: unknown): string {
-  const indent = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
+  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
   return applyEdits(text, modify(text, path, value, { formattingOptions }));
 }
