@@ -12,13 +12,17 @@ import { isYes, openPrompt, say, sendApproval, showAction } from './prompt.ts';
 
 const NEWS = new Set(['blocked', 'no_route', 'verified', 'failed', 'resume_needed', 'grant_used']);
 
-/** An edit, or a press of Approve in the console, makes it a new question. */
-const questionKey = ({ id, digest, requested }: ActionView) => `${id} ${digest} ${requested}`;
+function intentOf({ kind, requested }: ActionView): Intent {
+  return kind.startsWith('handoff') && requested !== 'approve' ? 'approve_and_run' : 'approve';
+}
 
-function questionFor({ kind, requested }: ActionView): [string, Intent] {
-  return kind.startsWith('handoff') && requested !== 'approve'
-    ? [`Approve and resume? ${dim('(a: only approve, r: reject)')} [y/N] `, 'approve_and_run']
-    : [`Approve? ${dim('(r: reject)')} [y/N] `, 'approve'];
+/** It is a new question when an edit, or a press in the console, changes what a yes would do. */
+const questionKey = (action: ActionView) => `${action.id} ${action.digest} ${intentOf(action)}`;
+
+function questionFor(intent: Intent): string {
+  return intent === 'approve_and_run'
+    ? `Approve and resume? ${dim('(a: only approve, r: reject)')} [y/N] `
+    : `Approve? ${dim('(r: reject)')} [y/N] `;
 }
 
 /** Puts pending actions to the person, one at a time, until the relay or the terminal goes away. */
@@ -40,17 +44,17 @@ export async function runApprover(client: Client): Promise<void> {
     ({ actions: pending } = await client.get<{ actions: ActionView[] }>('actions'));
     if (showing) {
       const key = questionKey(showing.action);
-      const overtaken = !showing.action.requested && next()?.requested;
-      if (overtaken || !pending.some((action) => questionKey(action) === key)) showing.withdraw.abort();
+      const current = pending.find((action) => questionKey(action) === key);
+      if (!current || (!current.requested && next()?.requested)) showing.withdraw.abort();
     }
     changes.emit('change');
   });
 
   async function put(action: ActionView): Promise<void> {
-    const [question, intent] = questionFor(action);
+    const intent = intentOf(action);
     showing = { action, withdraw: new AbortController() };
     showAction(action);
-    const reply = await prompt.ask(question, AbortSignal.any([showing.withdraw.signal, stop]));
+    const reply = await prompt.ask(questionFor(intent), AbortSignal.any([showing.withdraw.signal, stop]));
     showing = undefined;
     if (reply === null) {
       if (!stop.aborted) say(dim('Withdrawn: it changed, or was answered elsewhere.'));
