@@ -115,6 +115,13 @@ program
   .command('hook <source>', { hidden: true })
   .action(async (source) => (await import('./hook.ts')).hook(common(), source));
 
+// A reader that has seen enough, such as `head`, closes the pipe.
+process.stdout.on('error', (error) => {
+  if (error.code === 'EPIPE') return;
+  warn(error);
+  process.exitCode = 1;
+});
+
 program.parseAsync().catch((error) => {
   if (common().json && error instanceof Refusal) printJson(failure(error));
   warn(error);

@@ -116,6 +116,6 @@ export async function serve(common: Common, flags: ServeFlags): Promise<void> {
   const link = relay.link();
   if (common.json) print(JSON.stringify({ url: relay.url, link }));
   else greet(relay, link);
-  if (flags.open) await (await import('./open.ts')).openInBrowser(relay.link()).catch(warn);
+  if (flags.open) await (await import('./open.ts')).openInBrowser(relay.link());
   if (process.stdin.isTTY) await takeApprovals(common).catch(warn);
 }
