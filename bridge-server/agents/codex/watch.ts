@@ -22,6 +22,7 @@ export function watchCodexHome(home: string, options: WatchOptions) {
   const locks = writerLocks(home);
   const readers = new Map<string, () => Promise<void>>();
   let starting = true;
+  let isFound = false;
 
   function read(path: string): Promise<void> {
     const reader =
@@ -65,6 +66,7 @@ export function watchCodexHome(home: string, options: WatchOptions) {
 
   /** A rollout stays in the YYYY/MM/DD folder where it began, so every day's folder is watched. */
   const discover = oneAtATime(async () => {
+    isFound = existsSync(sessions);
     const again = () => void discover().catch(warn);
     function foldersIn(folder: string): string[] {
       ensureWatch(folder, again);
@@ -82,7 +84,7 @@ export function watchCodexHome(home: string, options: WatchOptions) {
   });
 
   // A killed process sends no event, and on macOS neither does a file that is still open.
-  every(2 * SECOND, signal, () => (existsSync(sessions) ? refreshOpen() : discover()), warn);
+  every(2 * SECOND, signal, () => (isFound && existsSync(sessions) ? refreshOpen() : discover()), warn);
   every(30 * SECOND, signal, discover, warn);
 
   return {
