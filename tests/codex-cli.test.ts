@@ -1,30 +1,17 @@
-import { appendFileSync, mkdirSync, readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { type CodexAccount, installCodex } from './rig/codex.ts';
+import { CODEX_MODEL, setUpCodex } from './rig/codex.ts';
 import { approve, draftOf, statusOf } from './rig/handoffs.ts';
 import { BRIDGEDECK, Machine } from './rig/machine.ts';
-import { inOrder, isTurn, type Responder, startOpenAiMock } from './rig/openai/mock.ts';
+import { inOrder, isTurn, overloading } from './rig/openai/mock.ts';
 import * as replies from './rig/openai/replies.ts';
 import { startRelay } from './rig/relay.ts';
-import { startTmux } from './rig/tmux.ts';
 import { until } from './rig/until.ts';
-
-const FIRST = 'gpt-6.2-sol';
-
-const overloading =
-  (model: string): Responder =>
-  (request) =>
-    request.model === model ? replies.overloaded() : replies.say('Carried on.');
-
-async function setUp(machine: Machine, respond: Responder, account: CodexAccount = 'custom-provider') {
-  const api = machine.own(await startOpenAiMock(respond));
-  return { api, codex: installCodex(machine, api, account), tmux: await startTmux(machine) };
-}
 
 test('an open session continues in a fork with its permissions, and the old one is fenced until taken back', async () => {
   await using machine = new Machine();
-  const { api, codex, tmux } = await setUp(machine, overloading(FIRST));
+  const { api, codex, tmux } = await setUpCodex(machine, overloading(CODEX_MODEL));
   await machine.json('connect', 'codex');
   const relay = await startRelay(machine);
   const old = await codex.open(tmux, ['--sandbox', 'read-only', '--ask-for-approval', 'never']);
@@ -53,11 +40,12 @@ test('an open session continues in a fork with its permissions, and the old one 
 
 test('a closed session resumes in place under its own profile, on a model that Codex would ask to upgrade', async () => {
   await using machine = new Machine();
-  const { api, codex, tmux } = await setUp(machine, overloading(FIRST));
+  const { api, codex, tmux } = await setUpCodex(machine, overloading(CODEX_MODEL));
   const secrets = join(machine.home, 'secrets');
   mkdirSync(secrets);
   const profile = `[permissions.tight]\nextends = ":workspace"\nfilesystem.${JSON.stringify(secrets)} = "deny"\n`;
-  appendFileSync(join(machine.codexDir, 'config.toml'), profile);
+  const config = join(machine.codexDir, 'config.toml');
+  writeFileSync(config, `default_permissions = ":workspace"\n${readFileSync(config)}${profile}`);
   const relay = await startRelay(machine);
   const { session_id } = await codex.exec('Fix the build', ['-c', 'default_permissions="tight"']);
   await draftOf(relay);
@@ -80,7 +68,11 @@ test('a closed session resumes in place under its own profile, on a model that C
 test("a plan's limit has its true reset time, and cools every model of a flat-rate account", async () => {
   await using machine = new Machine();
   const reset = new Date(Math.floor(Date.now() / 1000 + 7200) * 1000);
-  const { codex } = await setUp(machine, inOrder(replies.say('Begun.'), replies.usageLimit(reset)), 'subscription');
+  const { codex } = await setUpCodex(
+    machine,
+    inOrder(replies.say('Begun.'), replies.usageLimit(reset)),
+    'subscription',
+  );
   const relay = await startRelay(machine, ['--source', 'codex']);
   const { session_id } = await codex.exec('Fix the build');
   await relay.session({ id: session_id, status: 'ended' });
@@ -91,7 +83,7 @@ test("a plan's limit has its true reset time, and cools every model of a flat-ra
     resets_at: reset.toISOString(),
     billing: 'flat',
     active_provider: 'openai',
-    active_model: FIRST,
+    active_model: CODEX_MODEL,
     task: 'Fix the build',
     workdir: machine.project,
     context_tokens: expect.any(Number),
@@ -109,11 +101,11 @@ test('each kind of failure is told apart', async () => {
     server_error: replies.serverError(),
     authentication_failed: replies.unauthorized(),
     rate_limit: replies.rateLimited(),
-    model_not_found: replies.modelNotFound(FIRST),
+    model_not_found: replies.modelNotFound(CODEX_MODEL),
     billing_error: replies.outOfCredit(),
     context_overflow: replies.contextOverflow(),
   };
-  const { codex } = await setUp(machine, ({ text }) => failures[text.split('\n').at(-1)]);
+  const { codex } = await setUpCodex(machine, ({ text }) => failures[text.split('\n').at(-1)]);
   const relay = await startRelay(machine);
   for (const kind of Object.keys(failures)) {
     const { session_id } = await codex.exec(kind);
@@ -124,7 +116,7 @@ test('each kind of failure is told apart', async () => {
 
 test('a history that Codex would first compact on the stuck model is rewritten for the new one', async () => {
   await using machine = new Machine();
-  const { api, codex, tmux } = await setUp(machine, inOrder(replies.say('The parser is half done.')));
+  const { api, codex, tmux } = await setUpCodex(machine, inOrder(replies.say('The parser is half done.')));
   const relay = await startRelay(machine);
   const { session_id } = await codex.exec('Migrate the parser', ['--model', 'gpt-5.5']);
   api.respond = overloading('gpt-5.5');

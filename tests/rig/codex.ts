@@ -2,11 +2,14 @@ import { globSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CODEX } from './clis.ts';
 import type { Machine } from './machine.ts';
-import type { OpenAiMock } from './openai/mock.ts';
+import { type OpenAiMock, type Responder, startOpenAiMock } from './openai/mock.ts';
 import type { StartOptions } from './process.ts';
-import { asTui, type Tmux, type Tui } from './tmux.ts';
+import { asTui, startTmux, type Tmux, type Tui } from './tmux.ts';
 
 const API_KEY = 'sk-proj-made-up-for-tests-0000000000';
+
+/** The model in the rig's config. */
+export const CODEX_MODEL = 'gpt-6.2-sol';
 
 /** `subscription` is a ChatGPT plan. `custom-provider` is the only one that gives up on an error without retrying. */
 export type CodexAccount = 'api-key' | 'subscription' | 'custom-provider';
@@ -39,7 +42,7 @@ function chatGptSignIn() {
 }
 
 function configFor(machine: Machine, api: OpenAiMock, account: CodexAccount): string {
-  return `model = "gpt-6.2-sol"
+  return `model = "${CODEX_MODEL}"
 model_provider = "${account === 'custom-provider' ? 'mock' : 'openai'}"
 openai_base_url = "${api.url}/v1"
 chatgpt_base_url = "${api.url}/backend-api/"
@@ -112,4 +115,10 @@ export function installCodex(machine: Machine, api: OpenAiMock, account: CodexAc
       return asTui(window);
     },
   };
+}
+
+/** A mock, Codex and tmux, all of which end with the machine. */
+export async function setUpCodex(machine: Machine, respond: Responder, account: CodexAccount = 'custom-provider') {
+  const api = machine.own(await startOpenAiMock(respond));
+  return { api, codex: installCodex(machine, api, account), tmux: await startTmux(machine) };
 }

@@ -42,9 +42,10 @@ async function askAccount(ask: Ask): Promise<Omit<Catalog, 'models'>> {
 
 async function listModels(program: string, cwd: string): Promise<Model[]> {
   const child = spawn(program, ['debug', 'models'], { cwd, stdio: ['ignore', 'pipe', 'ignore'], timeout: 10 * SECOND });
-  // A failure to start also ends the output, which then does not parse.
+  // A failure to start also ends the output.
   child.on('error', () => {});
   const printed = child.stdout ? await text(child.stdout) : '';
+  if (!printed) throw new Error('"codex debug models" failed');
   return z.object({ models: z.array(modelSchema) }).parse(JSON.parse(printed)).models;
 }
 

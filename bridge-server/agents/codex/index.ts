@@ -5,11 +5,12 @@ import { findProgram } from '../../setup/self.ts';
 import type { Adapter, AgentSetup, Watcher, WatchOptions } from '../adapter.ts';
 import { refusalFor } from '../fence.ts';
 import { hookCommand, hooksAreOn } from '../hook-settings.ts';
+import { watchDaemon } from './daemon.ts';
 import { HOOK_EVENTS, hookSchema, learnFromHook } from './hook.ts';
 import { notesOf, SOURCE } from './notes.ts';
 import { codexOffers } from './offers.ts';
 import { levelOf, POLICY_BY_LEVEL, policyOnReturn } from './permissions.ts';
-import { FOLDER_TRUST, launchWith, startOf, unfencedProcess } from './resume.ts';
+import { continuationOf, FOLDER_TRUST, launchWith, startOf, unfencedProcess } from './resume.ts';
 import { watchCodexHome } from './watch.ts';
 
 export function codex({ paths, command }: AgentSetup): Adapter {
@@ -21,9 +22,10 @@ export function codex({ paths, command }: AgentSetup): Adapter {
   function watch(options: WatchOptions): Watcher {
     const { sink, warn } = options;
     const files = watchCodexHome(home, options);
+    const askDaemon = watchDaemon(home, options, files.refresh);
     return {
       ready: files.ready,
-      refresh: files.refresh,
+      refresh: (session) => files.refresh(session).then(askDaemon),
       hook(payload, fence) {
         const hook = parse(hookSchema, payload, "Send one of Codex's hook payloads.");
         // The CLI waits for the answer, so it does not wait for this.
@@ -42,7 +44,10 @@ export function codex({ paths, command }: AgentSetup): Adapter {
     loadOffers: offers.load,
     offers: offers.for,
     billing: offers.billing,
-    continuation: (session) => launchWith(notesOf(session).policy),
+    continuation: continuationOf,
+    async execute(session, handoff) {
+      if (handoff.continuation.kind === 'pin') await (await import('./pin.ts')).pinModel(home, session.id, handoff);
+    },
     start: (session, handoff) => startOf(session, handoff, offers.catalog(), home),
     unfenced: (session) => unfencedProcess(session, connect),
 

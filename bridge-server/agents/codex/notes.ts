@@ -14,6 +14,8 @@ const notesSchema = z.object({
   comp_hash: z.string().nullish(),
   /** Since when it has been waiting for the model, as opposed to a tool or the person. */
   asked_at: z.string().nullish(),
+  /** The shared daemon's process, if that held the session when it was last asked. */
+  daemon_pid: z.number().nullable().default(null),
   /** The last process whose hooks called in. */
   hooked_pid: z.number().nullish(),
 });

@@ -1,5 +1,6 @@
 import type { Field } from '../../../shared/approvals/action.ts';
 import type { Continuation, Handoff } from '../../../shared/handoffs/handoff.ts';
+import type { Offer } from '../../../shared/handoffs/routes.ts';
 import type { Session } from '../../../shared/sessions/session.ts';
 import type { Start, Unfenced } from '../adapter.ts';
 import type { Catalog } from './catalog.ts';
@@ -16,6 +17,24 @@ export function launchWith(policy: Policy, ...more: Field[]): Continuation {
   };
 }
 
+const IN_PLACE: Field = {
+  label: 'Where',
+  value: "In the open Codex session. If you have just quit its terminal, Codex's background server does the work",
+};
+
+/** Only a thread that rests in the shared daemon, and whose history can stay as it is, switches where it is. */
+export function continuationOf(session: Session, target: Offer): Continuation {
+  const { policy, daemon_pid } = notesOf(session);
+  const staysAsItIs = !target.needs_rewrite && session.block?.reason !== 'context_overflow';
+  const canPin = session.pid !== null && session.pid === daemon_pid && isResting(session) && staysAsItIs;
+  return canPin ? { ...launchWith(policy, IN_PLACE), kind: 'pin' } : launchWith(policy);
+}
+
+/** Unlike Claude Code, it does not go back to work by itself at a reset. */
+function isResting({ status }: Session): boolean {
+  return status === 'blocked' || status === 'idle' || status === 'handed_off';
+}
+
 /** Trust lets a folder's own settings run code, so it is the person's to give. */
 export const FOLDER_TRUST: Field = {
   label: 'First run',
@@ -24,10 +43,9 @@ export const FOLDER_TRUST: Field = {
 
 /** Codex loads hooks as a session starts and skips those not trusted, so only a call from the process is proof. */
 export function unfencedProcess(session: Session, connect: string): Unfenced | null {
-  const { pid, status } = session;
+  const { pid } = session;
   if (pid === null || notesOf(session).hooked_pid === pid) return null;
-  // Unlike Claude Code, it does not go back to work at the reset.
-  const unsafe = status !== 'blocked' && status !== 'idle' && status !== 'handed_off';
+  const unsafe = !isResting(session);
   const risk = unsafe ? 'first: it is still at work, and' : 'so that two agents do not edit one tree:';
   return {
     unsafe,

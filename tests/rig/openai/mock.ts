@@ -2,7 +2,15 @@ import type { IncomingHttpHeaders, ServerResponse } from 'node:http';
 import { messageOf } from '../../../shared/text.ts';
 import { type Loopback, newId, sendEvent, sendJson, serve } from '../loopback.ts';
 import { scripted } from '../script.ts';
-import { type ApiError, contextOverflow, invalidRequest, type OutputItem, type Reply, say } from './replies.ts';
+import {
+  type ApiError,
+  contextOverflow,
+  invalidRequest,
+  type OutputItem,
+  overloaded,
+  type Reply,
+  say,
+} from './replies.ts';
 import { checkRequest, countTokens, ID_PREFIXES, type Item, partsOf, type ResponsesRequest } from './rules.ts';
 
 export interface ModelRequest extends Pick<ResponsesRequest, 'model' | 'input' | 'tools'> {
@@ -34,6 +42,11 @@ export function isTurn(request: ModelRequest): boolean {
 /** Gives each turn of the conversation the next reply, and repeats the last. */
 export function inOrder(first: Reply, ...rest: Reply[]): Responder {
   return scripted<ModelRequest, Reply>(isTurn, say('{"title":"A title"}'), first, rest);
+}
+
+/** One model is overloaded, and every other answers "Carried on." */
+export function overloading(model: string): Responder {
+  return (request) => (request.model === model ? overloaded() : say('Carried on.'));
 }
 
 /** The Responses API on loopback. It refuses what the real one is documented to refuse. */

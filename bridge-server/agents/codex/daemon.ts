@@ -1,0 +1,87 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as z from 'zod';
+import type { Signal } from '../../../shared/sessions/observe.ts';
+import type { Session } from '../../../shared/sessions/session.ts';
+import { iso, SECOND } from '../../../shared/time.ts';
+import { every, oneAtATime } from '../../setup/timers.ts';
+import type { WatchOptions } from '../adapter.ts';
+import type { Ask } from './app-server.ts';
+import type { DaemonConnection } from './daemon-socket.ts';
+import { notesOf } from './notes.ts';
+
+const statusSchema = z.object({ type: z.string(), activeFlags: z.array(z.string()).default([]) });
+type ThreadStatus = z.infer<typeof statusSchema>;
+
+const statusChange = z.object({ threadId: z.string() });
+
+export function daemonSocket(home: string): string {
+  return join(home, 'app-server-control', 'app-server-control.sock');
+}
+
+export async function statusOf(ask: Ask, threadId: string): Promise<ThreadStatus> {
+  const answer = z.object({ thread: z.object({ status: statusSchema }) });
+  return (await ask('thread/read', { threadId }, answer)).thread.status;
+}
+
+function signalOf({ type, activeFlags }: ThreadStatus, session: Session): Signal | undefined {
+  const forApproval = activeFlags.includes('waitingOnApproval') && notesOf(session).policy.reviewer === 'user';
+  const isWaiting = forApproval || activeFlags.includes('waitingOnUserInput');
+  if (type !== 'active' || isWaiting === (session.status === 'waiting') || session.continued_in) return undefined;
+  return isWaiting ? { is: 'waiting', detail: forApproval ? 'your approval' : 'your answer' } : { is: 'working' };
+}
+
+/**
+ * Listens to Codex's shared daemon while a session is open, for the waits that leave no line in a rollout.
+ * Gives a function that catches up with it now. `readRollout` brings a session up to date from its files.
+ */
+export function watchDaemon(
+  home: string,
+  { sink, signal, warn }: WatchOptions,
+  readRollout: (session: Session) => Promise<void>,
+) {
+  const path = daemonSocket(home);
+  const changed = new Set<string>();
+  /** The process that each session had when the daemon was last asked about it. */
+  const asked = new Map<string, number | null>();
+  let daemon: DaemonConnection | undefined;
+
+  function onNotice(method: string, params: unknown): void {
+    const id = method === 'thread/status/changed' && statusChange.safeParse(params).data?.threadId;
+    if (!id || !sink.session(id)) return;
+    changed.add(id);
+    update().catch(warn);
+  }
+
+  async function look(known: Session, { ask }: DaemonConnection): Promise<void> {
+    changed.delete(known.id);
+    asked.set(known.id, known.pid);
+    await readRollout(known);
+    // A daemon that is stopping, or has never met the thread, does not hold it.
+    const status = await statusOf(ask, known.id).catch(() => statusSchema.parse({ type: 'notLoaded' }));
+    const session = sink.session(known.id) ?? known;
+    const daemon_pid = status.type === 'notLoaded' ? null : session.pid;
+    const news = signalOf(status, session);
+    if (!news && daemon_pid === notesOf(session).daemon_pid) return;
+    const at = news ? iso(Date.now()) : session.updated_at;
+    await sink.report(session.id, { observations: [{ at, signal: news, facts: { native: { daemon_pid } } }] });
+  }
+
+  const update = oneAtATime(async () => {
+    const open = existsSync(path) ? sink.sessions().filter(({ pid }) => pid !== null) : [];
+    if (open.length && !daemon?.isOpen()) {
+      asked.clear();
+      // A daemon that was killed leaves its socket behind.
+      daemon = await (await import('./daemon-socket.ts')).joinDaemon(path, onNotice).catch(() => undefined);
+    }
+    if (!open.length || signal.aborted) daemon?.close();
+    for (const session of open) {
+      const isDue = changed.has(session.id) || asked.get(session.id) !== session.pid;
+      if (isDue && daemon?.isOpen()) await look(session, daemon);
+    }
+  });
+
+  every(2 * SECOND, signal, update, warn);
+  signal.addEventListener('abort', () => daemon?.close(), { once: true });
+  return update;
+}
