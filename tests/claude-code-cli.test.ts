@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { inOrder, isTurn, type Responder, startAnthropicMock } from './rig/anthropic/mock.ts';
 import * as replies from './rig/anthropic/replies.ts';
 import { installClaudeCode } from './rig/claude-code.ts';
+import { approve, draftOf, statusOf } from './rig/handoffs.ts';
 import { BRIDGEDECK, Machine } from './rig/machine.ts';
 import { RelayClient, SIGNED_IN_LINK, startRelay } from './rig/relay.ts';
 import { startTmux } from './rig/tmux.ts';
@@ -17,17 +18,6 @@ async function setUp(machine: Machine, respond: Responder, account?: 'subscripti
   const api = machine.own(await startAnthropicMock(respond));
   const claude = installClaudeCode(machine, api, account);
   return { api, claude, tmux: await startTmux(machine) };
-}
-
-const draftOf = (relay: RelayClient) => until(async () => (await relay.overview()).actions[0]);
-const statusOf = async (relay: RelayClient, handoff_id: string) =>
-  (await relay.tool('get_handoff', { handoff_id })).handoff.status;
-
-async function approve(tmux, id: string): Promise<void> {
-  const window = await tmux.open([...BRIDGEDECK, 'approve', id]);
-  await window.shows('[y/N]');
-  await window.press('y', 'Enter');
-  await window.shows('Approved');
 }
 
 test("one y in the relay's terminal resumes a fork, fences the old session, and keeps its restrictions", async () => {

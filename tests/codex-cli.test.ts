@@ -1,7 +1,9 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CODEX_MODEL, setUpCodex } from './rig/codex.ts';
+import { startAnthropicMock } from './rig/anthropic/mock.ts';
+import { installClaudeCode } from './rig/claude-code.ts';
+import { CODEX_MODEL, installCodex, setUpCodex } from './rig/codex.ts';
 import { approve, draftOf, statusOf } from './rig/handoffs.ts';
 import { BRIDGEDECK, Machine } from './rig/machine.ts';
 import { inOrder, isTurn, overloading } from './rig/openai/mock.ts';
@@ -131,4 +133,37 @@ test('a history that Codex would first compact on the stuck model is rewritten f
   expect(turns.map(({ model }) => model)).toEqual(['gpt-6.3-astra']);
   expect(turns[0].text).toMatch(/Migrate the parser.*The parser is half done/s);
   expect(api.violations).toEqual([]);
+});
+
+test("another agent's session is offered Codex only while it is signed in, at the price of that sign-in", async () => {
+  await using machine = new Machine();
+  const { api } = await setUpCodex(machine, inOrder(replies.say('Done.')), 'subscription');
+  await installClaudeCode(machine, machine.own(await startAnthropicMock())).print('Fix the build');
+  const relay = await startRelay(machine);
+  async function billings() {
+    const { routes } = await relay.tool('get_routes');
+    return [...new Set(routes.filter(({ provider }) => provider === 'openai').map(({ billing }) => billing))];
+  }
+
+  expect(await billings()).toEqual(['flat']);
+  installCodex(machine, api, 'api-key');
+  expect(await billings()).toEqual(['metered']);
+  rmSync(join(machine.codexDir, 'auth.json'));
+  expect(await billings()).toEqual([]);
+  expect(api.requests).toEqual([]);
+});
+
+test('in a folder that is new to it, Codex asks the person for trust and then carries on', async () => {
+  await using machine = new Machine();
+  const { codex, tmux } = await setUpCodex(machine, overloading(CODEX_MODEL));
+  const cwd = join(machine.home, 'new "folder"');
+  await machine.run(['git', 'init', cwd]);
+  const relay = await startRelay(machine);
+  await codex.exec('Fix the build', [], { cwd });
+  const { id } = await draftOf(relay);
+  await approve(tmux, id);
+  const window = await tmux.open([...BRIDGEDECK, 'resume']);
+  await window.shows('Trust this folder?');
+  await window.press('Enter');
+  await expect.poll(() => statusOf(relay, id)).toBe('verified');
 });

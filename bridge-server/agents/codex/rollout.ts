@@ -3,20 +3,21 @@ import type { Observation } from '../../../shared/sessions/observe.ts';
 import type { Facts } from '../../../shared/sessions/session.ts';
 import { oneAtATime } from '../../setup/timers.ts';
 import type { Sink } from '../adapter.ts';
-import { isHistory } from '../freshness.ts';
+import { isHistory, isStale } from '../freshness.ts';
 import { tail, timeOf } from '../tail.ts';
 import { type Header, isHelperThread, readHeader } from './lines.ts';
 import { accountOf, VENDOR } from './notes.ts';
 import { rolloutTranslator } from './translate.ts';
+import type { WriterLocks } from './writer-lock.ts';
 
 interface Surroundings {
   sink: Sink;
-  holderOf(id: string): Promise<number | null>;
+  locks: WriterLocks;
   isStarting(): boolean;
 }
 
 /** Gives a function that reports what is new in one rollout. */
-export function followRollout(path: string, { sink, holderOf, isStarting }: Surroundings): () => Promise<void> {
+export function followRollout(path: string, { sink, locks, isStarting }: Surroundings): () => Promise<void> {
   let header: Header | undefined;
   let file: ReturnType<typeof tail> | undefined;
 
@@ -40,9 +41,9 @@ export function followRollout(path: string, { sink, holderOf, isStarting }: Surr
     header ??= await readHeader(path);
     if (!header || isHelperThread(header)) return;
     const { id, forked_from_id } = header;
-    file ??= tail(path, sink.position(path), () =>
-      rolloutTranslator(Boolean(forked_from_id ?? sink.session(id)?.task)),
-    );
+    // A fork, and a history that was written for a handoff, come with their task.
+    const hadTask = () => Boolean(forked_from_id) || sink.position(path) !== undefined;
+    file ??= tail(path, sink.position(path), () => rolloutTranslator(hadTask()));
     const tailed = await file.next();
     if (!tailed) return;
     const { observations: seen, offset, fresh, modified_at } = tailed;
@@ -51,11 +52,12 @@ export function followRollout(path: string, { sink, holderOf, isStarting }: Surr
       // Until a turn begins there is no session to show, so these lines are read again later.
       if (!sink.session(id) && !seen.some(({ signal }) => signal)) return;
       const opening = { at: first.at, facts: factsOf(header, first.at) };
-      const pid = await holderOf(id);
+      const pid = await locks.holderOf(id);
+      const isOver = sink.session(id)?.pid || locks.isReleased(id) || isStale(modified_at) || isStarting();
       const presence: Observation = {
         at: modified_at,
         facts: { pid },
-        ...(pid === null && { signal: { is: 'exit' } }),
+        ...(pid === null && isOver && { signal: { is: 'exit' } }),
       };
       const history = isHistory(seen, isStarting(), fresh);
       await sink.report(id, { observations: [opening, ...seen, presence], history }, { path, offset });

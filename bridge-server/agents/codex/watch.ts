@@ -5,7 +5,7 @@ import type { Session } from '../../../shared/sessions/session.ts';
 import { iso, SECOND } from '../../../shared/time.ts';
 import { every, oneAtATime } from '../../setup/timers.ts';
 import type { WatchOptions } from '../adapter.ts';
-import { readRecent } from '../freshness.ts';
+import { isAbandoned, readRecent } from '../freshness.ts';
 import { folderWatches, namesIn } from '../watch-folder.ts';
 import { notesOf } from './notes.ts';
 import { followRollout } from './rollout.ts';
@@ -25,8 +25,7 @@ export function watchCodexHome(home: string, options: WatchOptions) {
   let isFound = false;
 
   function read(path: string): Promise<void> {
-    const reader =
-      readers.get(path) ?? followRollout(path, { sink, holderOf: locks.holderOf, isStarting: () => starting });
+    const reader = readers.get(path) ?? followRollout(path, { sink, locks, isStarting: () => starting });
     readers.set(path, reader);
     return reader().catch(warn);
   }
@@ -42,11 +41,11 @@ export function watchCodexHome(home: string, options: WatchOptions) {
     if (!session || pid !== held) return;
     const now = iso(Date.now());
     const change: Observation = {
-      at: starting ? session.updated_at : now,
+      at: starting || pid === session.pid ? session.updated_at : now,
       facts: { pid },
       ...((pid === null || session.status === 'ended') && { signal: { is: pid === null ? 'exit' : 'idle' } }),
     };
-    const news = pid === session.pid ? stallOf(session, now) : change;
+    const news = pid === session.pid && !isAbandoned(session) ? stallOf(session, now) : change;
     if (news) await sink.report(id, { observations: [news], history: starting });
   }
 
@@ -54,7 +53,7 @@ export function watchCodexHome(home: string, options: WatchOptions) {
     await Promise.all(
       sink
         .sessions()
-        .filter(({ pid }) => pid !== null)
+        .filter((session) => session.pid !== null || isAbandoned(session))
         .map(refresh),
     );
   }

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { statSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { SECOND } from '../../../shared/time.ts';
@@ -17,13 +17,16 @@ function holderByLsof(path: string): Promise<string | undefined> {
   });
 }
 
+export type WriterLocks = ReturnType<typeof writerLocks>;
+
 /** Codex locks a file for each thread that it has open. A killed process leaves the file, but not the lock. */
 export function writerLocks(codexHome: string) {
   const folder = join(codexHome, 'thread-writer-locks');
+  const fileOf = (id: string) => join(folder, `${id}.lock`);
   const known = new Map<string, { identity: string; pid: number }>();
 
   async function holderOf(id: string): Promise<number | null> {
-    const path = join(folder, `${id}.lock`);
+    const path = fileOf(id);
     const file = statSync(path, { bigint: true, throwIfNoEntry: false });
     const identity = `${file?.ino}:${file?.birthtimeNs}`;
     const last = known.get(id);
@@ -34,5 +37,8 @@ export function writerLocks(codexHome: string) {
     return pid || null;
   }
 
-  return { folder, holderOf };
+  /** With no holder in sight, a file may still be held from a container, and older versions keep no locks at all. */
+  const isReleased = (id: string) => existsSync(folder) && !existsSync(fileOf(id));
+
+  return { folder, holderOf, isReleased };
 }
