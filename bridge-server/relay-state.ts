@@ -48,9 +48,7 @@ export function relayState(
       ? transfers.continuation(state, session, target)
       : adapterOf(target.source).continuation(session, target);
     const unfenced = planned.kind === 'launch' && adapterOf(session.source).unfenced?.(session);
-    return unfenced
-      ? { ...planned, fields: [...planned.fields, { label: 'Old session', value: unfenced.notice }] }
-      : planned;
+    return unfenced ? { ...planned, notice: unfenced.notice } : planned;
   }
 
   const transfers = createTransfers(adapterOf, transferOptions);
@@ -66,6 +64,7 @@ export function relayState(
     },
     cooldowns: sessions.cooldowns.get,
     meters: sessions.meters.get,
+    isPaused: () => db.note<boolean>('paused') ?? false,
     action: actions.get,
     openActions: actions.open,
     handoff: handoffs.get,

@@ -1,6 +1,7 @@
 import { chmodSync, rmSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
 import { DAY, HOUR, iso, MINUTE, SECOND } from '../shared/time.ts';
+import { lockdown } from './access/lockdown.ts';
 import { accessRoutes } from './access/routes.ts';
 import { createSignIn } from './access/sign-in.ts';
 import { createTokens } from './access/tokens.ts';
@@ -8,6 +9,8 @@ import { GENERIC } from './agents/generic/index.ts';
 import { createAdapters } from './agents/index.ts';
 import { createGateway } from './approvals/gateway.ts';
 import { approvalRoutes } from './approvals/routes.ts';
+import { createRegistry } from './approvers/registry.ts';
+import { approverRoutes } from './approvers/routes.ts';
 import { fenceMessage } from './handoffs/executor.ts';
 import { startHandoffs } from './handoffs/service.ts';
 import { serveRoutes } from './http/app.ts';
@@ -87,8 +90,14 @@ export async function startRelay(options: RelayOptions) {
     markRead,
     signal,
   });
-  const gateway = createGateway(core, actions, handoffs.executors);
   const tokens = createTokens(db, core);
+  const registry = createRegistry(db, core, command);
+  const emergency = lockdown(db, core, tokens, stored.handoffs);
+  const gateway = createGateway(core, actions, {
+    ...handoffs.executors,
+    ...registry.executors,
+    ...emergency.executors,
+  });
   const signIn = createSignIn(core, tokens, url, command);
   const trigger = triggers(state, handoffs.drafts, createNotifier({ state, channels, url, signal, warn }), warn);
   const mirror = mirrorDecisions(journal.events, config.audit_log, warn);
@@ -113,14 +122,24 @@ export async function startRelay(options: RelayOptions) {
   const routes = [
     ...ingestRoutes(core, record),
     ...sessionRoutes(core, sources, (session) => fenceMessage(state, session, command)),
-    ...viewRoutes({ core, sources, gateway, handoffs: stored.handoffs, command, workdir: given.workdir }),
+    ...viewRoutes({
+      core,
+      sources,
+      gateway,
+      handoffs: stored.handoffs,
+      approvers: registry.list,
+      command,
+      workdir: given.workdir,
+    }),
     ...toolRoutes(core, sources, given.workdir, handoffs.settle),
     ...handoffs.routes,
     ...approvalRoutes(gateway, journal),
+    ...approverRoutes({ core, gateway, registry, url, consoleToken: tokens.createForConsole }),
+    ...emergency.routes,
     ...accessRoutes(tokens, signIn),
     ...consoleRoutes(url),
   ];
-  const { authenticate } = tokens;
+  const authenticate = (token: string) => tokens.authenticate(token) ?? registry.authenticate(token);
   server.on('request', serveRoutes(routes, { site: siteAt(port, config.allowed_hosts), authenticate }, warn));
   const socket = await listenOnSocket(socketAddress);
   socket.on('request', serveRoutes(routes, { site: null, authenticate }, warn));

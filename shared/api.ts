@@ -34,6 +34,9 @@ export interface ActionView {
   tier: Tier;
   title: string;
   fields: Field[];
+  payload: unknown;
+  /** True when it lets in a new approver, which no other approver may do. */
+  terminal_only: boolean;
   proposer: string;
   created_at: string;
   announce: boolean;
@@ -62,6 +65,11 @@ export interface Overview {
   handoffs: HandoffView[];
   grants: GrantView[];
   meters: Meter[];
+  approvers: ApproverView[];
+  /** True while there is no passkey, and a session has a route that would need one. */
+  passkey_wanted: boolean;
+  /** After "revoke everything", until the person lifts it. */
+  paused: boolean;
   sources: SourceStatus[];
 }
 
@@ -116,4 +124,20 @@ export interface ToolListing {
   description: string;
   inputSchema: Record<string, unknown>;
   annotations: { readOnlyHint?: boolean; untrustedContentHint?: boolean; consequentialHint?: boolean };
+}
+
+export interface ApproverView {
+  id: string;
+  kind: 'extension' | 'passkey';
+  name: string;
+  created_at: string;
+}
+
+/** A request to add an approver. GET /relay/api/enrolments/:id waits for the terminal's answer. */
+export type Enrolment = Omit<SignInRequest, 'secret'>;
+
+/** POST /relay/api/pairings */
+export interface Pairing extends Enrolment {
+  /** It works from the moment that the pairing is approved. */
+  token: string;
 }

@@ -13,6 +13,7 @@ export interface State {
   session(key: string): Session | undefined;
   cooldowns(): Cooldown[];
   meters(): Meter[];
+  isPaused(): boolean;
   action(id: string): Action | undefined;
   /** Pending or approved, oldest first. */
   openActions(): Action[];

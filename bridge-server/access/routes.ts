@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { SCOPES } from '../../shared/api.ts';
+import { requireAccess } from '../http/guard.ts';
 import { get, post, type Route } from '../http/route.ts';
 import type { SignIn } from './sign-in.ts';
 import type { Tokens } from './tokens.ts';
@@ -18,7 +19,11 @@ export function accessRoutes(tokens: Tokens, signIn: SignIn): Route[] {
       signIn.claim(param('id'), body(z.object({ secret })).secret, signal()),
     ),
     post('/relay/api/sign-out', 'read', ({ caller }) => caller && tokens.signOut(caller)),
-    post('/relay/api/links', 'owner', () => ({ url: signIn.link() })),
+    post('/relay/api/links', 'control', ({ caller }) => {
+      // A token that could make links would outlive its own revocation.
+      if (caller?.kind !== 'extension') requireAccess(caller, 'owner', false);
+      return { url: signIn.link() };
+    }),
 
     get('/relay/api/tokens', 'owner', () => ({ tokens: tokens.list() })),
     post('/relay/api/tokens', 'owner', async ({ actor, body }) => {

@@ -1,14 +1,13 @@
-import { randomInt } from 'node:crypto';
 import type { SignInRequest } from '../../shared/api.ts';
-import { newAction, propose, spend, statusAt } from '../../shared/approvals/action.ts';
+import { propose, spend, statusAt } from '../../shared/approvals/action.ts';
+import { askWithCode } from '../../shared/approvals/matching-code.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import { after, iso, MINUTE } from '../../shared/time.ts';
+import { iso, MINUTE } from '../../shared/time.ts';
 import { rateLimit } from '../setup/timers.ts';
 import type { Core } from '../store/core.ts';
 import { newSecret, type Tokens } from './tokens.ts';
 
 const LINK_LIFETIME = 10 * MINUTE;
-const REQUEST_LIFETIME = 5 * MINUTE;
 const POLL_SECONDS = 25;
 
 export type SignIn = ReturnType<typeof createSignIn>;
@@ -45,20 +44,15 @@ export function createSignIn(core: Core, tokens: Tokens, url: string, command: s
       if (!mayAsk())
         throw new Refusal('TOO_MANY', 'Too many sign-in requests.', 'Wait a minute, or run "bridgedeck open".');
       return core.decide('console', (call) => {
-        const id = `s-${call.uuid().slice(0, 8)}`;
-        const code = `${randomInt(100, 1000)}-${randomInt(100, 1000)}`;
-        const secret = newSecret();
-        requestSecrets.set(id, secret);
-        const fields = [
-          { label: 'Code', value: `${code} (approve only if your own tab shows the same)` },
-          { label: 'It may', value: 'read sessions, propose and reject. It cannot approve.' },
-        ];
-        const terms = { tier: 1, title: 'Sign in a console tab', fields, payload: { code } } as const;
-        const expires_at = after(call.now, REQUEST_LIFETIME);
-        const action = newAction(
-          { ...terms, id, kind: 'sign_in', session_key: null, announce: true, expires_at },
+        const fields = [{ label: 'It may', value: 'read sessions, propose and reject. It cannot approve.' }];
+        const { action, code } = askWithCode(
+          'sign_in',
+          { tier: 1, title: 'Sign in a console tab', fields, payload: null },
           call,
         );
+        const { id } = action;
+        const secret = newSecret();
+        requestSecrets.set(id, secret);
         return { value: { id, secret, code, command: `${command} approve ${id}` }, changes: propose(action, call) };
       });
     },

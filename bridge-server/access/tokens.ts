@@ -55,6 +55,10 @@ export function createTokens(db: Database, core: Core) {
       if (row.name) decide(call, 'token_revoked', `Revoked the token "${row.name}"`);
       return { value: String(row.hash), changes: {} };
     });
+    endStreams(tokenHash);
+  }
+
+  function endStreams(tokenHash: string): void {
     revocations.get(tokenHash)?.abort();
     revocations.delete(tokenHash);
   }
@@ -89,6 +93,13 @@ export function createTokens(db: Database, core: Core) {
       db.sql(`DELETE FROM tokens WHERE doc ->> 'expires_at' < ?`).run(call.now);
       const expires_at = after(call.now, CONSOLE_LIFETIME);
       return insert({ name: null, scopes: ['read', 'control'], profiles: [], created_at: call.now, expires_at });
+    },
+
+    /** Only inside a transaction. A console's token goes too, as a browser agent may hold it. Gives how many there were. */
+    revokeAll(): number {
+      const hashes = db.sql('DELETE FROM tokens RETURNING hash').all();
+      for (const { hash } of hashes) endStreams(String(hash));
+      return hashes.length;
     },
 
     list: () => db.docs<TokenRecord>('SELECT doc FROM tokens WHERE name IS NOT NULL ORDER BY name'),

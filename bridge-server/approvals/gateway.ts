@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import type { ActionView } from '../../shared/api.ts';
 import * as rules from '../../shared/approvals/action.ts';
+import { type Consent, termsText } from '../../shared/approvals/proof.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { type Call, type Changes, merge } from '../../shared/state.ts';
 import { iso } from '../../shared/time.ts';
@@ -9,43 +10,22 @@ import type { ActionTable } from './action-table.ts';
 
 /** What a feature adds for its kind of action. */
 export interface Executor {
+  terminalOnly?: boolean;
+  /** For a kind that needs no nonce: does it, in the transaction that approves it. */
+  onApproval?(action: rules.Action, call: Call): Changes;
   /** Carries an approved action through, and says what happened. */
   run?(action: rules.Action, actor: string): Promise<string>;
   /** Where saying no means more than rejecting the action. */
   reject?(id: string, call: Call, byOwner: boolean): Changes;
 }
 
-/** An approver's yes to exactly what it showed. */
-export interface Proof {
-  revision: number;
-  digest: string;
+/** Who gave a proof that has been checked. */
+export interface Approver {
+  kind: 'terminal' | 'extension' | 'passkey';
+  name?: string;
 }
 
-function digestOf({ id, kind, revision, tier, title, fields, payload }: rules.Action): string {
-  return hash('sha256', JSON.stringify([id, kind, revision, tier, title, fields, payload]));
-}
-
-/** An action that another one covers is not asked about by itself. */
-function view(action: rules.Action, covered: Set<string>): ActionView {
-  const { id, kind, session_key, revision, tier, title, fields, proposer, created_at, requested, covers = [] } = action;
-  const announce = action.announce && !covered.has(id);
-  const digest = digestOf(action);
-  return {
-    id,
-    kind,
-    session_key,
-    revision,
-    tier,
-    title,
-    fields,
-    proposer,
-    created_at,
-    announce,
-    requested,
-    covers,
-    digest,
-  };
-}
+const digestOf = (action: rules.Action) => hash('sha256', termsText(action));
 
 export type Gateway = ReturnType<typeof createGateway>;
 
@@ -61,19 +41,62 @@ export function createGateway(core: Core, actions: ActionTable, executors: Recor
 
   const withCovered = (action: rules.Action) => [action, ...(action.covers ?? []).map(find)];
 
-  function checkProof(action: rules.Action, proof: Proof, call: Call): void {
-    const refusal = (code: string, message: string, hint: string) =>
-      new Refusal(code, message, hint, rules.decision(action, call, 'approval_refused', message));
-    if (proof.revision !== action.revision || proof.digest !== digestOf(action)) {
-      throw refusal('STALE_APPROVAL', `${action.id} changed after it was shown.`, 'Read it again, then decide.');
+  /** An action that another one covers is not asked about by itself. */
+  function view(action: rules.Action, covered: Set<string>): ActionView {
+    const { nonce: _nonce, voided: _voided, status: _status, expires_at: _expiry, covers = [], ...shown } = action;
+    const terminal_only = executors[action.kind]?.terminalOnly ?? false;
+    return {
+      ...shown,
+      covers,
+      terminal_only,
+      announce: action.announce && !covered.has(action.id),
+      digest: digestOf(action),
+    };
+  }
+
+  function checkConsent(action: rules.Action, consent: Consent, approver: Approver): void {
+    if (consent.revision !== action.revision || consent.digest !== digestOf(action)) {
+      throw new Refusal('STALE_APPROVAL', `${action.id} changed after it was shown.`, 'Read it again, then decide.');
     }
-    if (action.tier === 2) {
-      const message = `${action.id} could spend money, which a terminal cannot approve.`;
-      throw refusal(
+    if (action.tier === 2 && approver.kind !== 'passkey') {
+      throw new Refusal(
         'PASSKEY_REQUIRED',
-        message,
-        'Choose a flat-rate route, or switch the model in the agent yourself.',
+        `${action.id} is tier 2, which needs a passkey.`,
+        'Approve it with one in the console.',
       );
+    }
+    if (executors[action.kind]?.terminalOnly && approver.kind !== 'terminal') {
+      throw new Refusal(
+        'FORBIDDEN',
+        'Only a terminal can let in a new approver.',
+        `Run "bridgedeck approve ${action.id}".`,
+      );
+    }
+  }
+
+  /** Gives the approver's name in the journal. A refusal is recorded under `caller`. */
+  async function recordApproval(
+    id: string,
+    consent: Consent,
+    caller: string,
+    prove: () => Approver | Promise<Approver>,
+  ) {
+    try {
+      const approver = await prove();
+      const actor = approver.name ? `${approver.kind}:${approver.name}` : approver.kind;
+      await core.change(actor, (call) => {
+        checkConsent(find(id), consent, approver);
+        core.apply(merge(...withCovered(find(id)).map((each) => rules.approve(each, consent.digest, call))));
+        return executors[find(id).kind]?.onApproval?.(find(id), call);
+      });
+      return actor;
+    } catch (error) {
+      if (error instanceof Refusal) {
+        await core.change(caller, (call) => ({
+          events: [rules.decision(find(id), call, 'approval_refused', error.message)],
+        }));
+      }
+      throw error;
     }
   }
 
@@ -105,15 +128,12 @@ export function createGateway(core: Core, actions: ActionTable, executors: Recor
     request: (actor: string, id: string, revision: number, intent: rules.Intent) =>
       core.change(actor, (call) => rules.requestApproval(find(id), revision, intent, call)),
 
-    async approveInTerminal(id: string, proof: Proof, intent: rules.Intent): Promise<string> {
-      await core.change('terminal', (call) => {
-        const action = find(id);
-        checkProof(action, proof, call);
-        return merge(...withCovered(action).map((each) => rules.approve(each, proof.digest, call)));
-      });
+    /** `prove` checks the approver's proof over this consent, and throws if there is none. */
+    async approve(id: string, consent: Consent, caller: string, prove: () => Approver | Promise<Approver>) {
+      const actor = await recordApproval(id, consent, caller, prove);
       const action = find(id);
-      const run = intent === 'approve_and_run' ? executors[action.kind]?.run : undefined;
-      return run ? `Approved. ${await run(action, 'terminal')}` : `Approved ${id}.`;
+      const run = consent.intent === 'approve_and_run' ? executors[action.kind]?.run : undefined;
+      return { ok: true, message: run ? `Approved. ${await run(action, actor)}` : `Approved ${id}.` };
     },
 
     reject: (actor: string, id: string, byOwner: boolean) =>

@@ -5,7 +5,7 @@ import type { Journal } from '../store/journal.ts';
 import type { Gateway } from './gateway.ts';
 
 const asking = z.object({ revision: z.int(), intent: z.enum(['approve', 'approve_and_run']).default('approve') });
-const approval = asking.extend({ digest: z.string() });
+export const consentSchema = asking.extend({ digest: z.string() });
 
 export function approvalRoutes(gateway: Gateway, journal: Journal): Route[] {
   return [
@@ -17,10 +17,9 @@ export function approvalRoutes(gateway: Gateway, journal: Journal): Route[] {
     post('/relay/api/actions/:id/reject', 'control', ({ actor, caller, param }) =>
       gateway.reject(actor, param('id'), caller?.kind === 'owner'),
     ),
-    post('/relay/api/actions/:id/approve', 'owner', async ({ param, body }) => {
-      const { intent, ...proof } = body(approval);
-      return { ok: true, message: await gateway.approveInTerminal(param('id'), proof, intent) };
-    }),
+    post('/relay/api/actions/:id/approve', 'owner', ({ actor, param, body }) =>
+      gateway.approve(param('id'), body(consentSchema), actor, () => ({ kind: 'terminal' })),
+    ),
     // The event stream, for a terminal that will put pending actions to the person.
     get('/relay/api/approver', 'owner', async (request) => {
       await gateway.attachTerminal(request.signal());

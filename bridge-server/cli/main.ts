@@ -104,6 +104,19 @@ command('revoke <id>', 'revoke a grant', grant).action(async (id) =>
   (await import('./grant.ts')).revokeGrant(common(), id),
 );
 
+const approver = command('approver', 'the paired extensions and the passkeys');
+command('list', 'list them', approver).action(async () => (await import('./approver-list.ts')).listApprovers(common()));
+command('remove <id>', 'remove one', approver).action(async (id) =>
+  (await import('./approver-list.ts')).removeApprover(common(), id),
+);
+
+command('revoke-all', 'revoke every token and open approval, and start nothing more').action(async () =>
+  (await import('./revoke-all.ts')).revokeAll(common()),
+);
+command('unpause', 'let the relay start work again').action(async () =>
+  (await import('./revoke-all.ts')).unpause(common()),
+);
+
 const audit = command('audit', 'the log of decisions');
 command('verify', 'check its hash chain', audit).action(async () => (await import('./audit.ts')).verify(common()));
 command('export', 'print it as JSON lines', audit).action(async () =>

@@ -44,7 +44,7 @@ export function grantUser(core: Core, warn: (error: unknown) => void): () => Pro
 
   return async () => {
     const now = iso(Date.now());
-    if (!activeGrants(state, now).length) return;
+    if (!activeGrants(state, now).length || state.isPaused()) return;
     for (const subject of pendingCases(state, now)) {
       const { id } = subject.handoff;
       if (refused.has(id) || !covering(subject, now)) continue;

@@ -1,4 +1,5 @@
 import type { IncomingMessage } from 'node:http';
+import { EXTENSION_ORIGIN } from '../../shared/extension.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { label } from '../../shared/text.ts';
 import type { Access, Caller } from './route.ts';
@@ -14,7 +15,10 @@ export interface Gate {
 export function siteAt(port: number, gateways: string[]): Gate['site'] {
   const local = ['localhost', '127.0.0.1'].map((name) => new URL(`http://${name}:${port}`));
   const urls = [...local, ...gateways.map((host) => new URL(`https://${host}`))];
-  return { hosts: new Set(urls.map((url) => url.host)), origins: new Set(urls.map((url) => url.origin)) };
+  return {
+    hosts: new Set(urls.map((url) => url.host)),
+    origins: new Set([...urls.map((url) => url.origin), EXTENSION_ORIGIN]),
+  };
 }
 
 /** Stops DNS rebinding (Host) and other sites' pages (Origin). */

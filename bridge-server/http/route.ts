@@ -6,7 +6,7 @@ import type { Scope } from '../../shared/api.ts';
 export interface Caller {
   /** The name in the journal. */
   actor: string;
-  kind: 'owner' | 'console' | 'token';
+  kind: 'owner' | 'console' | 'extension' | 'token';
   name: string;
   scopes: readonly Scope[];
   /** Fires when the token is revoked. */

@@ -38,6 +38,7 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX handoffs_by_fork ON handoffs (fork_key);
   CREATE INDEX handoffs_by_stage ON handoffs (stage);
   CREATE TABLE tokens (hash TEXT PRIMARY KEY, name TEXT UNIQUE, doc TEXT NOT NULL) STRICT;
+  CREATE TABLE approvers (id TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
   CREATE TABLE notes (name TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
   `,
 ];

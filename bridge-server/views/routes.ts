@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import type { Overview } from '../../shared/api.ts';
+import type { ApproverView, Overview } from '../../shared/api.ts';
 import { EVENT_CATEGORIES } from '../../shared/events.ts';
 import { sessionDetail } from '../../shared/handoffs/detail.ts';
 import { activeGrants } from '../../shared/handoffs/grants.ts';
+import { hasTier2Route } from '../../shared/handoffs/routes.ts';
 import { byAttention, findSession } from '../../shared/sessions/attention.ts';
 import { currentMeters } from '../../shared/sessions/headroom.ts';
 import { viewSession } from '../../shared/sessions/view.ts';
@@ -27,12 +28,21 @@ interface Parts {
   sources: Sources;
   gateway: Gateway;
   handoffs: HandoffTable;
+  approvers(): ApproverView[];
   command: string;
   workdir: string | undefined;
 }
 
 /** The reads that span features. */
-export function viewRoutes({ core: { state, journal }, sources, gateway, handoffs, command, workdir }: Parts): Route[] {
+export function viewRoutes({
+  core: { state, journal },
+  sources,
+  gateway,
+  handoffs,
+  approvers,
+  command,
+  workdir,
+}: Parts): Route[] {
   return [
     get('/healthz', 'public', () => ({ ok: true, name: 'bridgedeck', version: VERSION })),
     get('/relay/api/events', 'read', (request) => streamEvents(journal, request)),
@@ -40,6 +50,7 @@ export function viewRoutes({ core: { state, journal }, sources, gateway, handoff
     get('/relay/api/overview', 'read', async (): Promise<Overview> => {
       await sources.routesReady();
       const now = iso(Date.now());
+      const enrolled = approvers();
       const sessions = byAttention(state.sessions());
       return {
         version: VERSION,
@@ -52,6 +63,10 @@ export function viewRoutes({ core: { state, journal }, sources, gateway, handoff
         handoffs: handoffsUnderway(state, handoffs, now),
         grants: activeGrants(state, now).map(({ action, ...grant }) => ({ id: action.id, ...grant })),
         meters: currentMeters(state.meters(), now),
+        approvers: enrolled,
+        passkey_wanted:
+          !enrolled.some(({ kind }) => kind === 'passkey') && sessions.some((session) => hasTier2Route(state, session)),
+        paused: state.isPaused(),
         sources: sources.statuses(),
       };
     }),

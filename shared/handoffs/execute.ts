@@ -3,6 +3,7 @@ import { Refusal } from '../refusal.ts';
 import type { Call, Outcome, State } from '../state.ts';
 import { after } from '../time.ts';
 import { type Case, requireCase, statusOf } from './handoff.ts';
+import { requireUnpaused } from './lockdown.ts';
 import { requireTarget } from './routes.ts';
 import { RESUME_LIFETIME } from './schedule.ts';
 
@@ -54,6 +55,7 @@ export function executeHandoff(
   }
   if (verdict !== 'valid') throw refusal(subject, call, ...BAD_NONCE[verdict]);
   try {
+    requireUnpaused(state);
     recheckRoute(state, subject, call.now);
   } catch (error) {
     throw error instanceof Refusal ? refusal(subject, call, error.code, error.message, error.hint) : error;

@@ -50,6 +50,7 @@ export function previewOf(session: Session, handoff: Handoff, offer: Offer, now:
       value: `${sameAccount ? 'The same account' : offer.provider}: ${BILLING_WORDS[offer.billing]}`,
     },
     ...continuation.fields,
+    ...(continuation.notice && !handoff.starts_at ? [{ label: 'Old session', value: continuation.notice }] : []),
     ...(continuation.transfer ? transferFields(continuation.transfer.summary) : []),
     { label: 'Reason', value: reason },
     { label: 'Agent receives', value: instructions },

@@ -52,6 +52,12 @@ export function leavesFlatRate(from: Billing, to: Billing): boolean {
   return from === 'flat' && to !== 'flat';
 }
 
+export function hasTier2Route(state: State, session: Session): boolean {
+  const offers = state.offers(session);
+  const { billing } = viewSession(session, offers);
+  return offers.some((offer) => leavesFlatRate(billing, offer.billing));
+}
+
 function fits(session: Session, currentWindow: number | null, window: number | null): boolean | null {
   if (window === null) return null;
   // The last size on record is from before the request that overflowed, so only a larger window can help.

@@ -1,0 +1,67 @@
+import { newAction, propose, spend } from '../../shared/approvals/action.ts';
+import { voidEverything } from '../../shared/handoffs/lockdown.ts';
+import { type Call, type Changes, merge } from '../../shared/state.ts';
+import type { Executor } from '../approvals/gateway.ts';
+import type { HandoffTable } from '../handoffs/handoff-table.ts';
+import { post, type Route } from '../http/route.ts';
+import type { Core } from '../store/core.ts';
+import type { Database } from '../store/database.ts';
+import type { Tokens } from './tokens.ts';
+
+const UNPAUSE = 'unpause';
+
+/** The emergency stop. Anyone who may control can pull it; only the person can lift the pause. */
+export function lockdown(db: Database, core: Core, tokens: Tokens, handoffs: HandoffTable) {
+  const { state } = core;
+
+  function setPaused(paused: boolean, { now: at, actor }: Call, summary: string): Changes {
+    db.setNote('paused', paused);
+    return {
+      events: [
+        { at, category: 'decision', kind: paused ? 'revoked_all' : 'unpaused', actor, session_key: null, summary },
+      ],
+    };
+  }
+
+  const unpause = (call: Call) => setPaused(false, call, 'The relay may start work again');
+
+  function askToUnpause(call: Call) {
+    const open = state.openActions().find(({ kind }) => kind === UNPAUSE);
+    const fields = [
+      { label: 'Then', value: 'Approved handoffs can be executed again. Nothing that was revoked comes back' },
+    ];
+    const about = {
+      id: `u-${call.uuid().slice(0, 8)}`,
+      kind: UNPAUSE,
+      session_key: null,
+      announce: true,
+      expires_at: null,
+    };
+    const action = open ?? newAction({ ...about, tier: 1, title: 'Lift the pause', fields, payload: null }, call);
+    return { value: { action_id: action.id }, changes: open ? {} : propose(action, call) };
+  }
+
+  const executors: Record<string, Executor> = {
+    [UNPAUSE]: { onApproval: (action, call) => merge({ actions: [spend(action)] }, unpause(call)) },
+  };
+
+  const routes: Route[] = [
+    post('/relay/api/revoke-all', 'control', ({ actor }) =>
+      core.decide(actor, (call) => {
+        const revoked = tokens.revokeAll();
+        const voided = voidEverything(state, handoffs.inFlight(), call);
+        const value = { ok: true, tokens: revoked, approvals: voided.events?.length ?? 0 };
+        const summary = `Revoked ${value.tokens} tokens and ${value.approvals} open approvals, and paused`;
+        return { value, changes: merge(voided, setPaused(true, call, summary)) };
+      }),
+    ),
+    post('/relay/api/unpause', 'control', ({ actor, caller }) =>
+      core.decide<{ action_id: string | null }>(actor, (call) => {
+        if (!state.isPaused()) return { value: { action_id: null }, changes: {} };
+        return caller?.kind === 'owner' ? { value: { action_id: null }, changes: unpause(call) } : askToUnpause(call);
+      }),
+    ),
+  ];
+
+  return { executors, routes };
+}
