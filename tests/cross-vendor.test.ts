@@ -118,6 +118,8 @@ test.concurrent.for([
       window = back.window;
     }
 
+    // Codex follows a limit with a menu that offers a cheaper model.
+    if (from === 'codex') await first.type('2');
     await first.ask('Is anyone still here');
     await first.shows('Bridgedeck moved this conversation');
     expect(home.api.requests.some(({ text }) => text.includes('Is anyone still here'))).toBe(false);

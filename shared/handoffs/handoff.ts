@@ -31,6 +31,8 @@ export interface Continuation {
   restrictions: string[];
   /** What the approver should also show. */
   fields: Field[];
+  /** True when the agent is sent no message. */
+  silent?: boolean;
   /** What to exit first, where the old process cannot be fenced. */
   notice?: string;
   /** Present when the conversation is rewritten as a new session, for another agent or to cut it down. */

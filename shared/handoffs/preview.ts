@@ -53,6 +53,6 @@ export function previewOf(session: Session, handoff: Handoff, offer: Offer, now:
     ...(continuation.notice && !handoff.starts_at ? [{ label: 'Old session', value: continuation.notice }] : []),
     ...(continuation.transfer ? transferFields(continuation.transfer.summary) : []),
     { label: 'Reason', value: reason },
-    { label: 'Agent receives', value: instructions },
+    ...(continuation.silent ? [] : [{ label: 'Agent receives', value: instructions }]),
   ];
 }

@@ -14,7 +14,7 @@ export function canPin(session: Session): boolean {
 
 export function pinning(target: string): Continuation {
   const value = `Its router sends all further requests to ${target}. Nothing restarts: if the session has stopped, send it a message`;
-  return { kind: 'pin', permission_mode: null, restrictions: [], fields: [{ label: 'Airlock', value }] };
+  return { kind: 'pin', silent: true, permission_mode: null, restrictions: [], fields: [{ label: 'Airlock', value }] };
 }
 
 function requireName(model: string): string {
