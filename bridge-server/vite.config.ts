@@ -12,7 +12,8 @@ export default defineConfig({
     emptyOutDir: true,
     license: { fileName: 'third-party-licenses.md' },
     rolldownOptions: {
-      input: ['cli/main.ts', 'transfer/transfer-worker.ts'],
+      // A worker is started by its file's name, and the benchmark imports `prepare` by name.
+      input: ['cli/main.ts', 'transfer/prepare.ts', 'transfer/transfer-worker.ts'],
       output: { chunkFileNames: '[name]-[hash].js' },
     },
   },
