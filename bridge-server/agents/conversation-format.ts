@@ -1,4 +1,12 @@
-import { isRecord, type Mark, type PlanTools, type StampedStep } from '../../shared/conversation/model.ts';
+import {
+  ATTACHMENT_PLACEHOLDER,
+  DROPPED,
+  type Entry,
+  isRecord,
+  type Mark,
+  type PlanTools,
+  type StampedStep,
+} from '../../shared/conversation/model.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Transcript, TransferRequest } from '../transfer/request.ts';
 
@@ -13,7 +21,12 @@ export interface ConversationFormat {
   destination(request: TransferRequest): string;
   planTools: PlanTools;
   /** Files of standing instructions. Of each inner list the agent reads the first that exists. */
-  instructionFiles: Record<'project' | 'personal', string[][]>;
+  instructionFiles: {
+    personal: string[][];
+    project: string[][];
+    /** Read only in a project that has none of the others. */
+    fallback: string[][];
+  };
 }
 
 // A transcript has tens of thousands of lines, of which few fields matter. A field of another type reads as missing.
@@ -38,4 +51,19 @@ export function blocksOf(content: unknown): Fields[] {
   if (typeof content === 'string') return [{ type: 'text', text: content }];
   if (Array.isArray(content)) return content.map(fieldsOf);
   throw unknownShape('a message has neither text nor blocks');
+}
+
+export const isAttachment = ({ type }: Fields) => /image|document|file|audio/.test(stringOf(type));
+
+export function replyEntries(text: string): Entry[] {
+  return /[^ \t\r\n]/.test(text) ? [{ kind: 'reply', text }] : [];
+}
+
+export function resultEntries(id: unknown, content: unknown, failed: boolean): Entry[] {
+  const parts = blocksOf(content ?? '');
+  const text = parts.map((part) => (isAttachment(part) ? ATTACHMENT_PLACEHOLDER : stringOf(part.text))).join('\n');
+  return [
+    { kind: 'result', id: stringOf(id), text, failed },
+    ...parts.filter(isAttachment).map(() => DROPPED.attachment),
+  ];
 }

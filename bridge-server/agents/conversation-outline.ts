@@ -16,7 +16,7 @@ export interface Outliner {
 
 function markOf(entry: Entry, at: number, load: () => Entry): Mark {
   const id = 'id' in entry ? entry.id : undefined;
-  const name = entry.kind === 'call' ? entry.name : entry.kind === 'dropped' ? entry.what : undefined;
+  const name = entry.kind === 'call' ? (entry.wraps ?? entry.name) : entry.kind === 'dropped' ? entry.what : undefined;
   return { kind: entry.kind, at, id, name, load };
 }
 

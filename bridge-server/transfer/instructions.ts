@@ -36,9 +36,12 @@ function filesIn(folder: string, choices: string[][], scope: string): Instructio
 }
 
 function filesOf({ format: { instructionFiles }, folder }: Reader, workdir: string): InstructionFile[] {
+  const inProject = (choices: string[][]) =>
+    projectFolders(workdir).flatMap((path) => filesIn(path, choices, 'project'));
+  const project = inProject(instructionFiles.project);
   return [
     ...filesIn(folder, instructionFiles.personal, 'personal'),
-    ...projectFolders(workdir).flatMap((project) => filesIn(project, instructionFiles.project, 'project')),
+    ...(project.length ? project : inProject(instructionFiles.fallback)),
   ];
 }
 

@@ -21,7 +21,8 @@ export type Entry =
   | { kind: 'summary'; text: string }
   /** Reached the agent in the person's role without being an instruction: a background task's report, for one. */
   | { kind: 'notice'; text: string }
-  | ({ kind: 'call' } & ToolCall)
+  /** `wraps` names the tool that a script calls, where that is what matters. */
+  | ({ kind: 'call'; wraps?: string } & ToolCall)
   | { kind: 'result'; id: string; text: string; failed: boolean }
   | { kind: 'dropped'; what: string };
 

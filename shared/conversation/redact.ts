@@ -16,14 +16,16 @@ const KEY_FORMATS = [
   /(?:xox[abeprs]|xapp)-[\w-]{16,}/, // Slack
   /(?:npm|hf|gsk)_[A-Za-z0-9]{30,}|xai-[A-Za-z0-9]{40,}|pypi-AgE[\w-]{40,}/,
   /SG\.[\w-]{20,}\.[\w-]{30,}/, // SendGrid
-  /eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*/, // JWT
+  /eyJ[\w-]{8,500}\.eyJ[\w-]{8,}\.[\w-]*/, // JWT
 ];
 
 // In JSON that a tool printed, a line starts after the two characters \n.
 const WORD_START = String.raw`(?:\b|(?<=\\[nrt]))`;
 const SECRET_NAME =
   '(?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|access|secret|private|auth|account|signing|encryption|master)[_-]?key)';
-const SECRET_VARIABLE = '(?:SECRET|TOKEN|PASSW(?:OR)?D|PASSPHRASE|_PASS|_PWD|_KEY|APIKEY|SECRET_KEY_BASE)';
+const SECRET_VARIABLE = `(?:${SECRET_NAME.toUpperCase()}|[A-Z]_PASS|[A-Z]_PWD|SECRET_KEY_BASE)`;
+/** settings.API_KEY, or load_key(). */
+const NOT_CODE = '(?![a-z_]{1,40}(?:[([]|[.][A-Za-z_]))';
 /** A variable, a template or a stand-in, where a secret might have been. */
 const NOT_A_VALUE = String.raw`(?![$<{%*[(]|\.{0,2}/[a-z.]+/|your[_-]|process\.env|os\.|(?:true|false|null|none|undefined|None|True|False|\d{1,5})\b(?![^\s"',;]))`;
 /** Keys mix letters and digits, which the identifiers and words of code seldom do. */
@@ -33,6 +35,7 @@ const PEM_LABEL = '[A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----';
 /** A line of a key's body, with any line number or diff sign that a tool put before it. */
 const PEM_LINE = String.raw`(?:\s|\\[nr])+(?:\d+[\t→:]\s*|-)?[A-Za-z0-9+/=]{16,}`;
 
+// Whatever may fail after a long run is bounded, or a minified file would take minutes.
 const RULES: Rule[] = [
   // Output that was cut may hold only the start of a key.
   {
@@ -55,13 +58,13 @@ const RULES: Rule[] = [
   },
   {
     what: 'passwords in URLs',
-    pattern: new RegExp(String.raw`(://[^\s:/@"']{0,100}:)${NOT_A_VALUE}[^\s/"']{1,200}(?=@)`, 'g'),
+    pattern: new RegExp(String.raw`(://[^\s:/@"']{0,100}:)(?!\d+[?#])${NOT_A_VALUE}[^\s/"']{1,200}(?=@)`, 'g'),
   },
   // DB_PASSWORD=hunter2, as in a shell or an env file.
   {
     what: 'secret values',
     pattern: new RegExp(
-      String.raw`(${SECRET_VARIABLE}(?<!PUBLIC_KEY)=(?:\\?["'])?)${NOT_A_VALUE}(?:(?<=["'])[^\s"'\\][^\n"'\\]{3,}|[^\s"'\x60\\=][^\s"'\x60\\]{3,})`,
+      String.raw`(${SECRET_VARIABLE}=(?:\\?["'])?)${NOT_A_VALUE}(?:(?<=["'])[^\s"'\\][^\n"'\\]{3,}|${NOT_CODE}[^\s"'\x60\\=][^\s"'\x60\\]{3,})`,
       'g',
     ),
   },
@@ -69,7 +72,7 @@ const RULES: Rule[] = [
   {
     what: 'secret values',
     pattern: new RegExp(
-      String.raw`(passw(?:or)?d\\?["']? *[:=] *(?:\\?["']|(?=[^\s.(<|;,]+$)))${NOT_A_VALUE}(?=[^\s"'\\]{0,100}[\d!@#%^&*])[^\s"'\\]{6,}`,
+      String.raw`(passw(?:or)?d\\?["']? *[:=] *(?:\\?["']|(?=[^\s.(<|;,]{6,100}$)))${NOT_A_VALUE}(?=[^\s"'\\]{0,100}[\d!@#%^&*])[^\s"'\\]{6,}`,
       'gim',
     ),
   },
@@ -78,6 +81,8 @@ const RULES: Rule[] = [
     what: 'secret values',
     pattern: new RegExp(String.raw`(${SECRET_NAME}\\?["']? *[:=] *(?:\\?["'])?)${NOT_A_VALUE}${KEY_LIKE}`, 'gi'),
   },
+  // STRIPE_KEY=9f8e…, but not SORT_KEY=name.
+  { what: 'secret values', pattern: new RegExp(`((?<!PUBLIC|PUBLISHABLE)_KEY=["']?)${NOT_A_VALUE}${KEY_LIKE}`, 'g') },
 ];
 
 /** Replaces credentials, and tells `found` the kind of each. */

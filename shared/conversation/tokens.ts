@@ -16,7 +16,7 @@ const TOOL_OVERHEAD = 100;
 /** The cost of one UTF-16 unit. Alphabets end at U+0800, where CJK, symbols and the halves of emoji begin. */
 export function unitTokens(code: number): number {
   if (code < 128) return ASCII_WEIGHTS[code] ?? 1;
-  return code < 0x800 ? 1 : 2;
+  return code < 0x800 ? 1 : 1.5;
 }
 
 export function textTokens(text: string): number {

@@ -1,24 +1,24 @@
 import { ATTACHMENT_PLACEHOLDER, DROPPED, type Entry } from '../../../shared/conversation/model.ts';
 import { userMessage } from '../../../shared/conversation/notes.ts';
-import { blocksOf, type Fields, fieldsOf, stringOf, unknownShape } from '../conversation-format.ts';
+import {
+  blocksOf,
+  type Fields,
+  fieldsOf,
+  isAttachment,
+  replyEntries,
+  resultEntries,
+  stringOf,
+  unknownShape,
+} from '../conversation-format.ts';
 
 // The CLI writes all of these in the person's role. Any other tag may well be the person's own markup.
 const INJECTED = /^(?:<(?:system-reminder|command-name|local-command-\w+|ide_\w+)>|\[Request interrupted by user)/;
+/** The prompt may follow in the same text. Up to the last closing tag, since a file quoted inside could hold one. */
+const REMINDERS = /^<system-reminder>.*<\/system-reminder>[ \r\n]*/s;
 const NOTICE = /^<(?:task-notification|bash-(?:input|stdout|stderr)|teammate-message|user-prompt-submit-hook)[ >]/;
 /** A skill or custom command. Those that the CLI answers itself start with the name instead. */
 const COMMAND =
   /^<command-message>[^<]*<\/command-message>\s*<command-name>([^<]*)<\/command-name>(?:\s*<command-args>(.*)<\/command-args>)?/s;
-
-const isAttachment = ({ type }: Fields) => type === 'image' || type === 'document';
-
-function resultEntries(block: Fields): Entry[] {
-  const parts = blocksOf(block.content ?? '');
-  const text = parts.map((part) => (isAttachment(part) ? ATTACHMENT_PLACEHOLDER : stringOf(part.text))).join('\n');
-  return [
-    { kind: 'result', id: stringOf(block.tool_use_id), text, failed: block.is_error === true },
-    ...parts.filter(isAttachment).map(() => DROPPED.attachment),
-  ];
-}
 
 function spokenEntry(text: string, byPerson: boolean): Entry {
   if (!byPerson || NOTICE.test(text)) return { kind: 'notice', text };
@@ -29,30 +29,41 @@ function spokenEntry(text: string, byPerson: boolean): Entry {
 /** `source` is the line or attachment that says where the content came from. */
 function userEntries(content: unknown, source: Fields): Entry[] {
   const origin = fieldsOf(source.origin).kind ?? 'human';
-  if (source.isMeta || origin === 'auto-continuation') return [DROPPED.injected];
+  // A companion holds the text that a skill or custom command expanded to.
+  if ((source.isMeta && !source.turnCompanion) || origin === 'auto-continuation') return [DROPPED.injected];
   const entries: Entry[] = [];
   const texts: string[] = [];
   for (const block of blocksOf(content)) {
-    if (block.type === 'tool_result') entries.push(...resultEntries(block));
+    if (block.type === 'tool_result')
+      entries.push(...resultEntries(block.tool_use_id, block.content, block.is_error === true));
     else if (isAttachment(block)) entries.push(DROPPED.attachment);
     else if (block.type !== 'text' || typeof block.text !== 'string')
       throw unknownShape('a prompt has a new kind of block');
-    else if (INJECTED.test(block.text)) entries.push(DROPPED.injected);
-    else if (block.text) texts.push(block.text);
+    else {
+      const rest = block.text.replace(REMINDERS, '');
+      if (INJECTED.test(block.text)) entries.push(DROPPED.injected);
+      if (rest && !INJECTED.test(rest)) texts.push(rest);
+    }
   }
   const answersTool = entries.some(({ kind }) => kind === 'result');
   if (!texts.length && !answersTool && entries.includes(DROPPED.attachment)) texts.push(ATTACHMENT_PLACEHOLDER);
   if (!texts.length) return entries;
   const text = texts.join('\n');
   if (source.isCompactSummary) return [{ kind: 'summary', text }];
-  const byPerson = origin === 'human' && !answersTool && (source.commandMode ?? 'prompt') === 'prompt';
+  const byPerson =
+    origin === 'human' && !source.isMeta && !answersTool && (source.commandMode ?? 'prompt') === 'prompt';
   return [...entries, spokenEntry(text, byPerson)];
+}
+
+/** What the person types on refusing a tool is part of its result. Only this field shows that the words are theirs. */
+function feedbackEntries({ userFeedback }: Fields): Entry[] {
+  return stringOf(userFeedback) ? [userMessage(stringOf(userFeedback))] : [];
 }
 
 function assistantEntries(block: Fields): Entry[] {
   switch (block.type) {
     case 'text':
-      return /[^ \t\r\n]/.test(stringOf(block.text)) ? [{ kind: 'reply', text: stringOf(block.text) }] : [];
+      return replyEntries(stringOf(block.text));
     case 'tool_use':
       return [{ kind: 'call', id: stringOf(block.id), name: stringOf(block.name), input: fieldsOf(block.input) }];
     case 'thinking':
@@ -68,7 +79,7 @@ export function entriesOf(line: Fields): Entry[] {
   const message = fieldsOf(line.message);
   switch (line.type) {
     case 'user':
-      return userEntries(message.content, line);
+      return [...userEntries(message.content, line), ...feedbackEntries(line)];
     case 'assistant':
       if (line.isApiErrorMessage) return [DROPPED.error];
       if (message.model === '<synthetic>') return [DROPPED.injected];

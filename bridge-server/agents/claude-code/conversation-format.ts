@@ -14,5 +14,9 @@ export const claudeCodeFormat: ConversationFormat = {
     ['TaskUpdate', 'all'],
     ['AskUserQuestion', 'all'],
   ]),
-  instructionFiles: { project: [['CLAUDE.md'], ['.claude/CLAUDE.md'], ['CLAUDE.local.md']], personal: [['CLAUDE.md']] },
+  instructionFiles: {
+    project: [['CLAUDE.md'], ['.claude/CLAUDE.md'], ['CLAUDE.local.md']],
+    personal: [['CLAUDE.md']],
+    fallback: [['AGENTS.md']],
+  },
 };

@@ -1,14 +1,21 @@
 import { ATTACHMENT_PLACEHOLDER, DROPPED, type Entry, isRecord } from '../../../shared/conversation/model.ts';
 import { userMessage } from '../../../shared/conversation/notes.ts';
-import { blocksOf, type Fields, fieldsOf, stringOf, unknownShape } from '../conversation-format.ts';
+import {
+  blocksOf,
+  type Fields,
+  fieldsOf,
+  isAttachment,
+  replyEntries,
+  resultEntries,
+  stringOf,
+  unknownShape,
+} from '../conversation-format.ts';
 import { parseJson } from '../json-lines.ts';
 
 /** Codex writes these in the person's role. Where a rollout does not label a message's parts, only this tells. */
 const INJECTED =
   /^(?:# AGENTS\.md instructions for |<(?:environment_context|user_instructions|turn_aborted|skill|\/?image)[ >])/;
 const NOTICE = /^<(?:user_shell_command|subagent_notification)>/;
-
-const isAttachment = ({ type }: Fields) => type === 'input_image' || type === 'input_file' || type === 'input_audio';
 
 function userEntries(item: Fields): Entry[] {
   const labels = fieldsOf(item.internal_chat_message_metadata_passthrough).content_item_kinds;
@@ -30,25 +37,20 @@ function userEntries(item: Fields): Entry[] {
 function messageEntries(item: Fields): Entry[] {
   if (item.role === 'user') return userEntries(item);
   if (item.role !== 'assistant') return [DROPPED.injected];
-  const parts = blocksOf(item.content).map((part) => stringOf(part.text ?? part.refusal));
-  const text = parts.join('\n');
-  return /[^ \t\r\n]/.test(text) ? [{ kind: 'reply', text }] : [];
+  return replyEntries(
+    blocksOf(item.content)
+      .map((part) => stringOf(part.text ?? part.refusal))
+      .join('\n'),
+  );
 }
 
 function callEntry(item: Fields): Entry {
   const parsed = item.type === 'function_call' ? parseJson(stringOf(item.arguments)) : undefined;
   const input = isRecord(parsed) ? parsed : stringOf(item.input ?? item.arguments);
   const namespace = stringOf(item.namespace) || undefined;
-  return { kind: 'call', id: stringOf(item.call_id), name: stringOf(item.name), namespace, input };
-}
-
-function resultEntries(item: Fields): Entry[] {
-  const parts = blocksOf(item.output ?? '');
-  const text = parts.map((part) => (isAttachment(part) ? ATTACHMENT_PLACEHOLDER : stringOf(part.text))).join('\n');
-  return [
-    { kind: 'result', id: stringOf(item.call_id), text, failed: false },
-    ...parts.filter(isAttachment).map(() => DROPPED.attachment),
-  ];
+  // Current models call their tools from JavaScript.
+  const wraps = item.name === 'exec' && stringOf(input).includes('tools.update_plan(') ? 'update_plan' : undefined;
+  return { kind: 'call', id: stringOf(item.call_id), name: stringOf(item.name), namespace, input, wraps };
 }
 
 function itemEntries(item: Fields): Entry[] {
@@ -60,7 +62,7 @@ function itemEntries(item: Fields): Entry[] {
       return [callEntry(item)];
     case 'function_call_output':
     case 'custom_tool_call_output':
-      return resultEntries(item);
+      return resultEntries(item.call_id, item.output, false);
     case 'reasoning':
       return [DROPPED.thinking];
     case 'additional_tools':

@@ -13,5 +13,5 @@ export const codexFormat: ConversationFormat = {
     ['update_plan', 'latest'],
     ['request_user_input', 'all'],
   ]),
-  instructionFiles: { project: AGENTS_FILES, personal: AGENTS_FILES },
+  instructionFiles: { project: AGENTS_FILES, personal: AGENTS_FILES, fallback: [] },
 };

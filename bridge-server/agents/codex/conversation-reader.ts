@@ -9,6 +9,8 @@ import { entriesOf } from './conversation-entries.ts';
 /** Marks, or a number of turns that the person took back. */
 type Change = Mark | number;
 
+const HISTORY_MODES: unknown[] = [undefined, 'legacy', 'paginated'];
+
 /** A file's name ends with its own id: the thread's, or after a rewind a second one. */
 async function findRollout(folder: string, id: string): Promise<string> {
   const pattern = `{sessions,archived_sessions}/**/rollout-*${id}.jsonl`;
@@ -30,6 +32,7 @@ async function changesOf(folder: string, path: string, end: number, later: strin
 
   await outline(path, { entriesOf, visit }, end);
   if (!meta && changes.length) throw unknownShape('it has no session_meta line');
+  if (!HISTORY_MODES.includes(meta?.history_mode)) throw unknownShape('it keeps its history in a new way');
   if (!meta?.history_base) return changes;
   const { thread_id, end_byte_offset } = fieldsOf(meta.history_base);
   const id = stringOf(thread_id);

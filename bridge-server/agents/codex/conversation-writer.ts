@@ -3,23 +3,52 @@ import type { StampedStep, Step, ToolStep } from '../../../shared/conversation/m
 import type { TransferRequest } from '../../transfer/request.ts';
 
 const item = (payload: object) => ({ type: 'response_item', payload });
+const event = (payload: object) => ({ type: 'event_msg', payload });
 
 function toolLines({ id: call_id, name, namespace, input, output }: ToolStep): object[] {
   const [type, body] =
     typeof input === 'string'
       ? ['custom_tool_call', { input }]
       : ['function_call', { arguments: JSON.stringify(input) }];
-  return [item({ type, call_id, name, namespace, ...body }), item({ type: `${type}_output`, call_id, output })];
+  // Without this, Codex cuts an output to 12,000 tokens, which it counts as four bytes each.
+  const metadata = { fallback_token_limit_override: Buffer.byteLength(output) };
+  return [
+    item({ type, call_id, name, namespace, ...body }),
+    { ...item({ type: `${type}_output`, call_id, output }), metadata },
+  ];
 }
 
 /** The model is given the items, and the terminal shows the events. */
-function linesOf(step: Step): object[] {
+function linesOf(step: Step, turn: { thread_id: string; turn_id: string }): object[] {
   if (step.kind === 'tool') return toolLines(step);
-  const [role, part, event] =
-    step.kind === 'reply' ? ['assistant', 'output_text', 'agent_message'] : ['user', 'input_text', 'user_message'];
+  const { text } = step;
+  const [role, given, type, shown] =
+    step.kind === 'reply'
+      ? ['assistant', 'output_text', 'AgentMessage', 'Text']
+      : ['user', 'input_text', 'UserMessage', 'text'];
+  const message = { type, id: crypto.randomUUID(), content: [{ type: shown, text }] };
   return [
-    item({ type: 'message', role, content: [{ type: part, text: step.text }] }),
-    { type: 'event_msg', payload: { type: event, message: step.text } },
+    item({ type: 'message', role, content: [{ type: given, text }] }),
+    event({ type: 'item_completed', ...turn, item: message }),
+  ];
+}
+
+/** Each message in the person's role starts a turn, to which the person can later rewind. */
+function turnsOf(steps: StampedStep[]): StampedStep[][] {
+  const turns: StampedStep[][] = [];
+  for (const step of steps) {
+    if (step.kind === 'prompt' || step.kind === 'note') turns.push([]);
+    turns.at(-1)?.push(step);
+  }
+  return turns;
+}
+
+function turnLines(steps: StampedStep[], thread_id: string): object[] {
+  const turn_id = crypto.randomUUID();
+  return [
+    { timestamp: steps[0]?.at, ...event({ type: 'task_started', turn_id }) },
+    ...steps.flatMap((step) => linesOf(step, { thread_id, turn_id }).map((line) => ({ timestamp: step.at, ...line }))),
+    { timestamp: steps.at(-1)?.at, ...event({ type: 'task_complete', turn_id }) },
   ];
 }
 
@@ -32,12 +61,14 @@ export function writeConversation(steps: StampedStep[], { session_id, workdir, t
     originator: 'bridgedeck',
     cli_version: '0.0.0',
     source: 'cli',
+    // Codex can rewind only a thread of this kind.
+    history_mode: 'paginated',
     model_provider: to.provider ?? 'openai',
   };
   return [
     { timestamp: now, type: 'session_meta', payload: meta },
-    ...steps.flatMap((step) => linesOf(step).map((line) => ({ timestamp: step.at, ...line }))),
-  ];
+    ...turnsOf(steps).flatMap((turn) => turnLines(turn, session_id)),
+  ].map((line, ordinal) => ({ ordinal, ...line }));
 }
 
 export function destinationOf({ to, now, session_id }: TransferRequest): string {
