@@ -13,8 +13,9 @@ import * as openai from './rig/openai/mock.ts';
 import * as codexReply from './rig/openai/replies.ts';
 import { startTmux } from './rig/tmux.ts';
 import { until } from './rig/until.ts';
+import { Scratch, timesIn } from './transfer/scratch.ts';
+import { call, prompt, type Source } from './transfer/transcripts.ts';
 
-type Source = 'claude-code' | 'codex';
 interface Session {
   source: Source;
   id: string;
@@ -22,7 +23,13 @@ interface Session {
 
 const CARRY_ON = `${RESUME_PREFIX} Carry on.`;
 const inAnHour = () => new Date(Date.now() + 3_600_000);
-const timesIn = (text: string, part: string) => text.split(part).length - 1;
+
+async function deliver(request: TransferRequest) {
+  const { destination, summary } = await prepareTransfer(request, new AbortController().signal);
+  mkdirSync(dirname(destination), { recursive: true });
+  renameSync(request.staging, destination);
+  return { id: request.session_id, now: request.now, summary, destination };
+}
 
 async function bothAgents() {
   const machine = new Machine();
@@ -50,10 +57,7 @@ async function bothAgents() {
       staging: join(machine.root, 'staged'),
       own: own && { transcript: transcriptOf(own), since: own.since },
     };
-    const { destination, summary } = await prepareTransfer(request, new AbortController().signal);
-    mkdirSync(dirname(destination), { recursive: true });
-    renameSync(request.staging, destination);
-    return { source, id: request.session_id, now: request.now, summary, destination };
+    return { source, ...(await deliver(request)) };
   }
 
   return {
@@ -176,4 +180,16 @@ test("Claude Code's real compaction is followed, and a cut resumes in a folder w
   expect(await claude.print(CARRY_ON, ['--resume', cut.id], { cwd })).toMatchObject({ result: 'Finished.' });
   expect(agents.claudeHeard()).toMatch(/Never touch billing.*The gist so far.*Unfinished request/s);
   expect(cut.summary.dropped).toContainEqual({ what: 'replies from before a compaction', count: expect.any(Number) });
+});
+
+test('Codex sends a long carried output whole, and a fork of the carried session can be read back', async () => {
+  await using agents = await bothAgents();
+  using scratch = new Scratch();
+  const output = 'word '.repeat(20_000);
+  const request = scratch.request(scratch.session('claude-code', [prompt('Go'), call('Read', {}, output)]), 'codex');
+  const { id } = await deliver({ ...request, to: { source: 'codex', folder: agents.machine.codexDir } });
+  const fork = await agents.codex.exec('Asked in the fork', ['fork', id]);
+  expect(agents.codexHeard()).toContain(output);
+  const { prompts } = await scratch.move(agents.transcriptOf({ source: 'codex', id: fork.session_id }), 'claude-code');
+  expect(prompts).toEqual(['Go', 'Asked in the fork']);
 });
