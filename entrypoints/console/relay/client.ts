@@ -8,6 +8,9 @@ import { type Failure, failure, type Problem, Refusal } from '../../../shared/re
 /** Held only here: storage would outlive the tab, and localhost shares cookies across ports. */
 export const token = signal<string | null>(null);
 
+/** The demo puts its own answers here. */
+export const transport = { request: (path: string, init: RequestInit) => fetch(path, init) };
+
 const UNREACHABLE: Problem = {
   code: 'NOT_CONNECTED',
   message: 'The relay does not answer.',
@@ -36,7 +39,12 @@ async function send(path: string, { body, bearer = token.peek(), signal, ...opti
   if (bearer) headers.set('Authorization', `Bearer ${bearer}`);
   if (body !== undefined) headers.set('Content-Type', 'application/json');
   const method = body === undefined ? 'GET' : 'POST';
-  const response = await fetch(`/relay/api/${path}`, { method, headers, body: JSON.stringify(body), signal });
+  const response = await transport.request(`/relay/api/${path}`, {
+    method,
+    headers,
+    body: JSON.stringify(body),
+    signal,
+  });
   if (response.status === 401 && bearer === token.peek()) token.value = null;
   return response;
 }
