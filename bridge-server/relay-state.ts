@@ -94,5 +94,5 @@ export function relayState(
     for (const handoff of changes.handoffs ?? []) handoffs.put(handoff);
   }
 
-  return { core: createCore(journal, state, write), sessions, actions, handoffs, transfers, adapterOf, startOf };
+  return { core: createCore(journal, state, write), sessions, handoffs, transfers, adapterOf, startOf };
 }

@@ -1,5 +1,10 @@
+import { hash } from 'node:crypto';
 import { chmodSync, rmSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
+import { createGateway } from '../shared/host/gateway.ts';
+import { type Given, recorder } from '../shared/host/recorder.ts';
+import { toolRoutes } from '../shared/host/tool-routes.ts';
+import { viewRoutes } from '../shared/host/view-routes.ts';
 import { DAY, HOUR, iso, MINUTE, SECOND } from '../shared/time.ts';
 import { lockdown } from './access/lockdown.ts';
 import { accessRoutes } from './access/routes.ts';
@@ -7,11 +12,10 @@ import { createSignIn } from './access/sign-in.ts';
 import { createTokens } from './access/tokens.ts';
 import { GENERIC } from './agents/generic/index.ts';
 import { createAdapters } from './agents/index.ts';
-import { createGateway } from './approvals/gateway.ts';
 import { approvalRoutes } from './approvals/routes.ts';
 import { createRegistry } from './approvers/registry.ts';
 import { approverRoutes } from './approvers/routes.ts';
-import { fenceMessage } from './handoffs/executor.ts';
+import { fenceMessage } from './handoffs/fence-message.ts';
 import { startHandoffs } from './handoffs/service.ts';
 import { serveRoutes } from './http/app.ts';
 import { consoleRoutes } from './http/console-files.ts';
@@ -23,17 +27,16 @@ import { createNotifier } from './notify/notifier.ts';
 import { triggers } from './notify/triggers.ts';
 import { relayState } from './relay-state.ts';
 import { sessionRoutes } from './sessions/routes.ts';
-import { type Given, prunePositions, recorder, setPosition, sinkFor } from './sessions/sink.ts';
+import { prunePositions, setPosition, sinkFor } from './sessions/sink.ts';
 import { watchSources } from './sessions/sources.ts';
 import { loadConfig } from './setup/config.ts';
 import { enterHome, type Paths } from './setup/paths.ts';
-import { selfCommand } from './setup/self.ts';
+import { selfCommand, VERSION } from './setup/self.ts';
 import { every } from './setup/timers.ts';
 import { mirrorDecisions } from './store/audit-log.ts';
 import { openDatabase } from './store/database.ts';
 import { tryLock } from './store/lock.ts';
-import { toolRoutes } from './tools/routes.ts';
-import { viewRoutes } from './views/routes.ts';
+import { liveRoutes } from './views/routes.ts';
 
 const ROUTINE_EVENTS_KEPT = 1_000_000;
 
@@ -72,7 +75,7 @@ export async function startRelay(options: RelayOptions) {
   const stopping = new AbortController();
   const { signal } = stopping;
   const stored = relayState(db, adapters, config, options.models, { folder: paths.transfers, signal });
-  const { core, sessions, actions } = stored;
+  const { core, sessions } = stored;
   const { journal, state } = core;
   const { server, port } = await listenOnLoopback(options.port);
   const url = `http://localhost:${port}`;
@@ -93,7 +96,7 @@ export async function startRelay(options: RelayOptions) {
   const tokens = createTokens(db, core);
   const registry = createRegistry(db, core, command);
   const emergency = lockdown(db, core, tokens, stored.handoffs);
-  const gateway = createGateway(core, actions, {
+  const gateway = createGateway(core, (text) => hash('sha256', text), {
     ...handoffs.executors,
     ...registry.executors,
     ...emergency.executors,
@@ -122,12 +125,14 @@ export async function startRelay(options: RelayOptions) {
   const routes = [
     ...ingestRoutes(core, record),
     ...sessionRoutes(core, sources, (session) => fenceMessage(state, session, command)),
+    ...liveRoutes(journal),
     ...viewRoutes({
       core,
       sources,
       gateway,
       handoffs: stored.handoffs,
       approvers: registry.list,
+      version: VERSION,
       command,
       workdir: given.workdir,
     }),

@@ -7,7 +7,7 @@ import { CHECKOUT } from './rig/machine.ts';
 const RELAY_LAYERS = [
   ['cli'],
   ['root'],
-  ['views', 'tools', 'ingest', 'notify', 'access', 'approvers'],
+  ['views', 'ingest', 'notify', 'access', 'approvers'],
   ['handoffs'],
   ['sessions', 'approvals', 'transfer'],
   ['agents', 'http'],

@@ -1,7 +1,7 @@
 import { newAction, propose, spend } from '../../shared/approvals/action.ts';
 import { voidEverything } from '../../shared/handoffs/lockdown.ts';
+import type { Executor } from '../../shared/host/gateway.ts';
 import { type Call, type Changes, merge } from '../../shared/state.ts';
-import type { Executor } from '../approvals/gateway.ts';
 import type { HandoffTable } from '../handoffs/handoff-table.ts';
 import { post, type Route } from '../http/route.ts';
 import type { Core } from '../store/core.ts';

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { statusAt } from '../../shared/approvals/action.ts';
 import { consentText } from '../../shared/approvals/proof.ts';
+import { consentSchema } from '../../shared/host/action-routes.ts';
+import type { Gateway } from '../../shared/host/gateway.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Call } from '../../shared/state.ts';
 import { label } from '../../shared/text.ts';
 import { iso, MINUTE } from '../../shared/time.ts';
-import type { Gateway } from '../approvals/gateway.ts';
-import { consentSchema } from '../approvals/routes.ts';
 import { get, type Incoming, post, type Route } from '../http/route.ts';
 import { rateLimit } from '../setup/timers.ts';
 import type { Core } from '../store/core.ts';

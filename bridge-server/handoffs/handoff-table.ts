@@ -1,12 +1,4 @@
-import {
-  caseOf,
-  forkKey,
-  type Handoff,
-  type HandoffView,
-  isUnderway,
-  viewHandoff,
-} from '../../shared/handoffs/handoff.ts';
-import type { State } from '../../shared/state.ts';
+import { forkKey, type Handoff } from '../../shared/handoffs/handoff.ts';
 import type { Database } from '../store/database.ts';
 
 export type HandoffTable = ReturnType<typeof handoffTable>;
@@ -37,12 +29,4 @@ export function handoffTable(db: Database) {
       withHandoffs.add(handoff.session_key);
     },
   };
-}
-
-/** The handoffs that have not ended. */
-export function handoffsUnderway(state: State, handoffs: HandoffTable, now: string): HandoffView[] {
-  return [...state.openActions().map(({ id }) => handoffs.get(id)), ...handoffs.inFlight()]
-    .flatMap((handoff) => caseOf(state, handoff) ?? [])
-    .map((subject) => viewHandoff(subject, now))
-    .filter(({ status }) => isUnderway(status));
 }

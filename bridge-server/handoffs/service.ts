@@ -1,20 +1,22 @@
 import { GROUP, regroup } from '../../shared/handoffs/groups.ts';
 import { caseOf } from '../../shared/handoffs/handoff.ts';
 import { offerReturn } from '../../shared/handoffs/return.ts';
+import { grantUser } from '../../shared/host/away.ts';
+import { groupExecutor, handoffExecutor } from '../../shared/host/executors.ts';
+import { followSessions } from '../../shared/host/follow-sessions.ts';
+import { handoffRoutes } from '../../shared/host/handoff-routes.ts';
+import { scheduler } from '../../shared/host/scheduler.ts';
 import { iso, MINUTE, SECOND } from '../../shared/time.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import type { Sources } from '../sessions/sources.ts';
 import { every } from '../setup/timers.ts';
 import { type Core, callBy } from '../store/core.ts';
-import { grantUser } from './away.ts';
 import { drafter } from './drafts.ts';
 import { executionEffects } from './effects.ts';
-import { groupExecutor, handoffExecutor } from './executor.ts';
-import { endStranded, followSessions } from './follower.ts';
+import { endStranded } from './follower.ts';
 import type { HandoffTable } from './handoff-table.ts';
 import { createLauncher, type LaunchOptions } from './launcher.ts';
-import { handoffRoutes } from './routes.ts';
-import { scheduler } from './scheduler.ts';
+import { launchRoute } from './routes.ts';
 import type { Transfers } from './transfers.ts';
 
 const PERIOD = 2 * SECOND;
@@ -36,7 +38,7 @@ export function startHandoffs(parts: Parts) {
   const { state } = core;
   const settle = executionEffects(parts);
   const launcher = createLauncher(core, sources, { ...parts, settle });
-  followSessions(core, handoffs);
+  followSessions(core);
   core.onActions(() => regroup(state, callBy('relay')));
 
   async function offerReturns(): Promise<void> {
@@ -67,6 +69,6 @@ export function startHandoffs(parts: Parts) {
     settle,
     drafts: drafter(core, sources),
     executors: { handoff: handoffExecutor(state, launcher), [GROUP]: groupExecutor(core) },
-    routes: handoffRoutes({ core, sources, launcher, handoffs }),
+    routes: [...handoffRoutes({ core, sources, launcher, handoffs }), launchRoute(launcher)],
   };
 }

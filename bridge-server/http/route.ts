@@ -1,52 +1,15 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
-import type * as z from 'zod';
-import type { Scope } from '../../shared/api.ts';
+import * as portable from '../../shared/host/route.ts';
 
-export interface Caller {
-  /** The name in the journal. */
-  actor: string;
-  kind: 'owner' | 'console' | 'extension' | 'token';
-  name: string;
-  scopes: readonly Scope[];
-  /** Fires when the token is revoked. */
-  revoked: AbortSignal;
-}
+export type { Access, Caller } from '../../shared/host/route.ts';
 
-/**
- * - a scope: any token that has it
- * - `owner`: the `bridgedeck` command, on the socket, with the token in the state directory
- * - `socket`: whoever can open the socket, which is the person's own processes
- * - `public`: anyone on this machine; a token, if there is one, must be good
- */
-export type Access = Scope | 'owner' | 'socket' | 'public';
-
-export interface Incoming {
-  caller: Caller | null;
-  actor: string;
-  /** The JSON body. */
-  json: unknown;
-  body<T>(schema: z.ZodType<T>): T;
-  query<T>(schema: z.ZodType<T>): T;
-  param(name: string): string;
-  /** Fires when the client goes away. */
-  signal(): AbortSignal;
+/** A route of the relay's own may also reach the connection. */
+export interface Incoming extends portable.Incoming {
   context: Context<{ Bindings: HttpBindings }>;
 }
 
-export interface Route {
-  method: 'GET' | 'POST';
-  path: string;
-  access: Access;
-  /** In bytes, where the usual limit is too small. */
-  bodyLimit?: number;
-  /** Gives a Response, or a value to send as JSON. Nothing is `{ok:true}`. */
-  handle(request: Incoming): unknown;
-}
+export type Route = portable.Route<Incoming>;
 
-const route =
-  (method: Route['method']) =>
-  (path: string, access: Access, handle: Route['handle']): Route => ({ method, path, access, handle });
-
-export const get = route('GET');
-export const post = route('POST');
+export const get = portable.routeFor<Incoming>('GET');
+export const post = portable.routeFor<Incoming>('POST');

@@ -1,6 +1,7 @@
 import { abandonLaunch } from '../../shared/handoffs/follow.ts';
 import { openCase, statusOf } from '../../shared/handoffs/handoff.ts';
 import { markLaunched } from '../../shared/handoffs/resume.ts';
+import type { Recorder } from '../../shared/host/recorder.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { type Identity, sessionKey } from '../../shared/sessions/session.ts';
 import type { Call } from '../../shared/state.ts';
@@ -8,7 +9,6 @@ import { label } from '../../shared/text.ts';
 import type { Ingest, IngestEvent } from '../agents/generic/contract.ts';
 import { GENERIC } from '../agents/generic/index.ts';
 import { translateIngest } from '../agents/generic/translate.ts';
-import type { Recorder } from '../sessions/sink.ts';
 import { type Core, callBy } from '../store/core.ts';
 
 const SESSIONS_PER_REALM = 1000;

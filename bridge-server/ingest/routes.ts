@@ -1,9 +1,9 @@
 import * as z from 'zod';
+import type { Recorder } from '../../shared/host/recorder.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { ingestSchema } from '../agents/generic/contract.ts';
 import { requireAccess } from '../http/guard.ts';
 import { get, type Incoming, post, type Route } from '../http/route.ts';
-import type { Recorder } from '../sessions/sink.ts';
 import type { Core } from '../store/core.ts';
 import { createReports } from './reports.ts';
 

@@ -1,6 +1,5 @@
-import * as z from 'zod';
+import { dismissRoute } from '../../shared/host/dismiss-route.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import { findSession } from '../../shared/sessions/attention.ts';
 import type { Session } from '../../shared/sessions/session.ts';
 import { post, type Route } from '../http/route.ts';
 import type { Core } from '../store/core.ts';
@@ -17,19 +16,5 @@ export function sessionRoutes(core: Core, sources: Sources, fence: (session: Ses
     return hook(json, fence) ?? context.body(null, 204);
   });
 
-  return [
-    { ...hooks, bodyLimit: HOOK_BODY_LIMIT },
-    post('/relay/api/session/dismiss', 'control', ({ actor, body }) => {
-      const { key } = body(z.object({ key: z.string() }));
-      return core.change(actor, ({ now }) => {
-        const session = findSession(core.state, key);
-        return {
-          sessions: [{ ...session, dismissed: true }],
-          events: [
-            { at: now, category: 'relay', kind: 'dismissed', actor, session_key: session.key, summary: 'Dismissed' },
-          ],
-        };
-      });
-    }),
-  ];
+  return [{ ...hooks, bodyLimit: HOOK_BODY_LIMIT }, dismissRoute(core)];
 }

@@ -1,19 +1,17 @@
-import { type Case, caseOf, requireCase } from '../../shared/handoffs/handoff.ts';
-import { release, shouldStart } from '../../shared/handoffs/schedule.ts';
-import { Refusal } from '../../shared/refusal.ts';
-import { iso } from '../../shared/time.ts';
-import type { Adapter } from '../agents/adapter.ts';
-import type { Sources } from '../sessions/sources.ts';
-import type { Core } from '../store/core.ts';
-import type { HandoffTable } from './handoff-table.ts';
-import type { Launcher } from './launcher.ts';
+import { type Case, caseOf, requireCase } from '../handoffs/handoff.ts';
+import { release, shouldStart } from '../handoffs/schedule.ts';
+import { Refusal } from '../refusal.ts';
+import type { Session } from '../sessions/session.ts';
+import { iso } from '../time.ts';
+import type { Core } from './core.ts';
+import type { HandoffIndex, Launcher, Sources } from './ports.ts';
 
 interface Parts {
   core: Core;
-  handoffs: HandoffTable;
+  handoffs: HandoffIndex;
   sources: Sources;
   launcher: Launcher;
-  adapterOf(source: string): Adapter;
+  adapterOf(source: string): { continuesByItself?(session: Session): boolean };
   settle(): Promise<void>;
 }
 

@@ -1,11 +1,10 @@
-import { failure, Refusal } from '../../shared/refusal.ts';
-import { attempt, callTool, type ToolCall } from '../../shared/tools/call.ts';
-import { PAGE_TOOLS } from '../../shared/tools/table.ts';
-import type { Tool } from '../../shared/tools/tool.ts';
-import { json } from '../http/app.ts';
-import { get, type Incoming, post, type Route } from '../http/route.ts';
-import type { Sources } from '../sessions/sources.ts';
-import { type Core, callBy } from '../store/core.ts';
+import { Refusal } from '../refusal.ts';
+import { attempt, callTool, type ToolCall } from '../tools/call.ts';
+import { PAGE_TOOLS } from '../tools/table.ts';
+import type { Tool } from '../tools/tool.ts';
+import { type Core, callBy } from './core.ts';
+import type { Sources } from './ports.ts';
+import { get, type Incoming, post, type Route } from './route.ts';
 
 /** `settle` waits for what a change needs outside the relay, so that a command in a result works at once. */
 export function toolRoutes(
@@ -24,8 +23,7 @@ export function toolRoutes(
     const patience = () => attempt(call, context()).wait_seconds ?? 0;
     const seconds = tool.waits ? patience() : 0;
     if (seconds) await core.journal.waitWhile(() => patience() > 0, seconds, signal());
-    if (caller?.revoked.aborted)
-      return json(failure(new Refusal('NOT_CONNECTED', 'The token was revoked.', 'Sign in again.')), 401);
+    if (caller?.revoked.aborted) throw new Refusal('NOT_CONNECTED', 'The token was revoked.', 'Sign in again.');
     const result = await core.decide(who, () => callTool(call, context()));
     if (tool.scope !== 'read') await settle();
     return result;

@@ -1,11 +1,11 @@
-import { executeHandoff } from '../../shared/handoffs/execute.ts';
-import { activeGrants, approveByGrant, grantedTarget } from '../../shared/handoffs/grants.ts';
-import { type Case, caseOf, requireCase, statusOf } from '../../shared/handoffs/handoff.ts';
-import { proposeHandoff } from '../../shared/handoffs/propose.ts';
-import { Refusal } from '../../shared/refusal.ts';
-import type { Call, State } from '../../shared/state.ts';
-import { iso } from '../../shared/time.ts';
-import type { Core } from '../store/core.ts';
+import { executeHandoff } from '../handoffs/execute.ts';
+import { activeGrants, approveByGrant, grantedTarget } from '../handoffs/grants.ts';
+import { type Case, caseOf, requireCase, statusOf } from '../handoffs/handoff.ts';
+import { proposeHandoff } from '../handoffs/propose.ts';
+import { Refusal } from '../refusal.ts';
+import type { Call, State } from '../state.ts';
+import { iso } from '../time.ts';
+import type { Core } from './core.ts';
 
 function pendingCases(state: State, now: string): Case[] {
   const cases = state.openActions().flatMap(({ id }) => caseOf(state, state.handoff(id)) ?? []);

@@ -1,12 +1,10 @@
-import { hash } from 'node:crypto';
-import type { ActionView } from '../../shared/api.ts';
-import * as rules from '../../shared/approvals/action.ts';
-import { type Consent, termsText } from '../../shared/approvals/proof.ts';
-import { Refusal } from '../../shared/refusal.ts';
-import { type Call, type Changes, merge } from '../../shared/state.ts';
-import { iso } from '../../shared/time.ts';
-import type { Core } from '../store/core.ts';
-import type { ActionTable } from './action-table.ts';
+import type { ActionView } from '../api.ts';
+import * as rules from '../approvals/action.ts';
+import { type Consent, termsText } from '../approvals/proof.ts';
+import { Refusal } from '../refusal.ts';
+import { type Call, type Changes, merge } from '../state.ts';
+import { iso } from '../time.ts';
+import type { Core } from './core.ts';
 
 /** What a feature adds for its kind of action. */
 export interface Executor {
@@ -25,16 +23,16 @@ export interface Approver {
   name?: string;
 }
 
-const digestOf = (action: rules.Action) => hash('sha256', termsText(action));
-
 export type Gateway = ReturnType<typeof createGateway>;
 
 /** The one path by which anything gets a person's consent. */
-export function createGateway(core: Core, actions: ActionTable, executors: Record<string, Executor>) {
+export function createGateway(core: Core, sha256: (text: string) => string, executors: Record<string, Executor>) {
+  const { state } = core;
+  const digestOf = (action: rules.Action) => sha256(termsText(action));
   let terminals = 0;
 
   function find(id: string): rules.Action {
-    const action = actions.get(id);
+    const action = state.action(id);
     if (action) return action;
     throw new Refusal('NOT_FOUND', `No action has the id ${JSON.stringify(id)}.`, '"bridgedeck status" lists them.');
   }
@@ -111,7 +109,7 @@ export function createGateway(core: Core, actions: ActionTable, executors: Recor
   return {
     pending(): ActionView[] {
       const now = iso(Date.now());
-      const pending = actions.open().filter((action) => rules.statusAt(action, now) === 'pending');
+      const pending = state.openActions().filter((action) => rules.statusAt(action, now) === 'pending');
       const covered = new Set(pending.flatMap(({ covers = [] }) => covers));
       // "The newest" is what a command without an id means, and that should be the whole group.
       return pending
@@ -148,7 +146,7 @@ export function createGateway(core: Core, actions: ActionTable, executors: Recor
 
     /** Records the approvals that have run out. They were void from that moment either way. */
     async expire(): Promise<void> {
-      const due = (now: string) => actions.open().filter((action) => !rules.isOpen(action, now));
+      const due = (now: string) => state.openActions().filter((action) => !rules.isOpen(action, now));
       if (!due(iso(Date.now())).length) return;
       await core.change('relay', (call) => merge(...due(call.now).map((action) => rules.expire(action, call))));
     },

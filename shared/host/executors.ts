@@ -1,12 +1,11 @@
-import { holdsFence, rejectHandoff, takeBack } from '../../shared/handoffs/end.ts';
-import { executeHandoff } from '../../shared/handoffs/execute.ts';
-import { requireCase } from '../../shared/handoffs/handoff.ts';
-import type { Session } from '../../shared/sessions/session.ts';
-import type { State } from '../../shared/state.ts';
-import { messageOf } from '../../shared/text.ts';
-import type { Executor } from '../approvals/gateway.ts';
-import type { Core } from '../store/core.ts';
-import type { Launcher } from './launcher.ts';
+import { holdsFence, rejectHandoff, takeBack } from '../handoffs/end.ts';
+import { executeHandoff } from '../handoffs/execute.ts';
+import { requireCase } from '../handoffs/handoff.ts';
+import type { State } from '../state.ts';
+import { messageOf } from '../text.ts';
+import type { Core } from './core.ts';
+import type { Executor } from './gateway.ts';
+import type { Launcher } from './ports.ts';
 
 export function handoffExecutor(state: State, launcher: Launcher): Executor {
   return {
@@ -32,12 +31,4 @@ export function groupExecutor({ state, decide }: Core): Executor {
       return [`${covers.length - faults.length} sessions continue, one after another.`, ...faults].join('\n');
     },
   };
-}
-
-/** What a fenced session is told in place of each prompt and tool call. Null for any other. */
-export function fenceMessage(state: State, session: Session, command: string): string | null {
-  const handoff = session.continued_in && state.latestHandoff(session.key);
-  if (!handoff) return null;
-  const moved = `Bridgedeck moved this conversation to ${handoff.target}, as session ${session.continued_in}.`;
-  return `${moved} To work here again, stop that one and run: ${command} reject ${handoff.id}`;
 }

@@ -1,0 +1,34 @@
+import { Refusal } from '../refusal.ts';
+import { FAILURE_WORDS, type Session } from '../sessions/session.ts';
+import type { Call, Changes, State } from '../state.ts';
+import { after, MINUTE } from '../time.ts';
+import { advise } from './advice.ts';
+import { openCase } from './handoff.ts';
+import { proposeHandoff } from './propose.ts';
+
+/** A block from before the relay started gets a proposal only if someone is likely to be waiting on it. */
+function isStillWanted({ pid, updated_at }: Session, now: string): boolean {
+  return pid !== null || updated_at > after(now, -15 * MINUTE);
+}
+
+/** The relay's own proposal for a blocked session, or an event that says why it has none. */
+export function draftHandoff(state: State, session: Session, history: boolean, call: Call): Changes | undefined {
+  const advice = advise(state, session, call.now);
+  if (!advice || !session.block || openCase(state, session.key, call.now)) return undefined;
+  if (history && !isStillWanted(session, call.now)) return undefined;
+  const noRoute = (summary: string): Changes => ({
+    events: [
+      { at: call.now, category: 'relay', kind: 'no_route', actor: call.actor, session_key: session.key, summary },
+    ],
+  });
+  if (!advice.target) return noRoute(advice.message);
+  const stopped = `${session.block.model ?? 'The model'} stopped (${FAILURE_WORDS[session.block.reason]})`;
+  const reason = `${stopped}, and this is the most preferred route that is ready.`;
+  try {
+    return proposeHandoff(state, session, { target: advice.target, reason }, call, !history).changes;
+  } catch (error) {
+    // Only reading the conversation shows that it cannot be carried.
+    if (error instanceof Refusal) return noRoute(`${error.message} ${error.hint}`);
+    throw error;
+  }
+}

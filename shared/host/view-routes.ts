@@ -1,0 +1,87 @@
+import * as z from 'zod';
+import type { ApproverView, Overview } from '../api.ts';
+import { EVENT_CATEGORIES } from '../events.ts';
+import { sessionDetail } from '../handoffs/detail.ts';
+import { activeGrants } from '../handoffs/grants.ts';
+import { hasTier2Route } from '../handoffs/routes.ts';
+import { handoffsUnderway } from '../handoffs/underway.ts';
+import { byAttention, findSession } from '../sessions/attention.ts';
+import { currentMeters } from '../sessions/headroom.ts';
+import { viewSession } from '../sessions/view.ts';
+import { iso } from '../time.ts';
+import type { Core } from './core.ts';
+import type { Gateway } from './gateway.ts';
+import type { HandoffIndex, Sources } from './ports.ts';
+import { get, type Route } from './route.ts';
+
+const journalQuery = z.object({
+  category: z.enum(EVENT_CATEGORIES),
+  session: z.string().optional(),
+  before: z.coerce.number().int().optional(),
+  limit: z.coerce.number().int().min(1).max(500).default(100),
+});
+
+interface Parts {
+  core: Core;
+  sources: Sources;
+  gateway: Gateway;
+  handoffs: HandoffIndex;
+  approvers(): ApproverView[];
+  version: string;
+  command: string;
+  workdir: string | undefined;
+}
+
+/** The reads that span features. */
+export function viewRoutes({
+  core: { state, journal },
+  sources,
+  gateway,
+  handoffs,
+  approvers,
+  version,
+  command,
+  workdir,
+}: Parts): Route[] {
+  return [
+    get('/relay/api/overview', 'read', async (): Promise<Overview> => {
+      await sources.routesReady();
+      const now = iso(Date.now());
+      const enrolled = approvers();
+      const sessions = byAttention(state.sessions());
+      return {
+        version,
+        last_event_id: journal.events.lastId(),
+        command,
+        terminal_attached: gateway.terminalAttached(),
+        default_session: sessions.length ? findSession(state, undefined, workdir).key : null,
+        sessions: sessions.map((session) => viewSession(session, state.offers(session))),
+        actions: gateway.pending(),
+        handoffs: handoffsUnderway(state, handoffs.inFlight(), now),
+        grants: activeGrants(state, now).map(({ action, ...grant }) => ({ id: action.id, ...grant })),
+        meters: currentMeters(state.meters(), now),
+        approvers: enrolled,
+        passkey_wanted:
+          !enrolled.some(({ kind }) => kind === 'passkey') && sessions.some((session) => hasTier2Route(state, session)),
+        paused: state.isPaused(),
+        sources: sources.statuses(),
+      };
+    }),
+
+    get('/relay/api/session', 'read', async ({ caller, query }) => {
+      const { key } = query(z.object({ key: z.string() }));
+      await sources.routesReady();
+      return sessionDetail(
+        state,
+        findSession(state, key),
+        caller?.scopes.includes('control') ?? false,
+        iso(Date.now()),
+      );
+    }),
+
+    get('/relay/api/journal', 'read', ({ query }) => {
+      const { category, session, before, limit } = query(journalQuery);
+      return { events: state.events({ categories: [category], session_key: session, before_id: before, limit }) };
+    }),
+  ];
+}
