@@ -96,6 +96,7 @@ test.concurrent.for([
       const out = await approve();
       expect(out.handoff).toMatchObject({ tier: 1, transfer: { returning: trip > 1 } });
       await relay.session({ key: out.handoff.successor, source: to, workdir: machine.project, task: request });
+      if (from === 'codex') await out.window.shows('accept edits on');
       const carried = lastTurn(away);
       expect(said.map((text) => timesIn(carried, text))).toEqual(said.map(() => 1));
       expect(timesIn(carried, 'The parser lives in lexer.ts.')).toBe(trip);

@@ -5,4 +5,5 @@
  * - `edit`: it edits the project's files, and asks before a command.
  * - `auto`: it also runs commands, inside a sandbox or under the vendor's own review.
  */
-export type PermissionLevel = 'read_only' | 'ask' | 'edit' | 'auto';
+export const PERMISSION_LEVELS = ['read_only', 'ask', 'edit', 'auto'] as const;
+export type PermissionLevel = (typeof PERMISSION_LEVELS)[number];

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { PermissionLevel } from '../../../shared/sessions/permissions.ts';
+import { PERMISSION_LEVELS, type PermissionLevel } from '../../../shared/sessions/permissions.ts';
 
 const sandboxSchema = z.object({
   type: z.enum(['read-only', 'workspace-write', 'danger-full-access']),
@@ -55,13 +55,15 @@ export function policyOf(turn: z.infer<typeof turnPolicySchema>, planning: boole
 export function levelOf({ sandbox, approval, profile }: Policy): PermissionLevel {
   if (sandbox.type === 'read-only') return approval === 'never' ? 'read_only' : 'ask';
   // Another agent would not know what the profile forbids.
-  return profile ? 'ask' : 'auto';
+  if (profile) return 'ask';
+  // It has no sandbox either, so commands that ran freely only inside one have to be asked for.
+  return sandbox.type === 'workspace-write' ? 'edit' : 'auto';
 }
 
-/** For a conversation that comes back: no more than the other agent had, nor than it had here before. */
+/** A conversation that comes back gets what it had here, unless the other agent had less than it was given. */
 export function policyOnReturn(level: PermissionLevel, before: Policy): Policy {
-  if (levelOf(before) === 'read_only') return before;
-  return level === 'auto' && before.sandbox.type !== 'danger-full-access' ? before : POLICY_BY_LEVEL[level];
+  const isAsGiven = PERMISSION_LEVELS.indexOf(level) >= PERMISSION_LEVELS.indexOf(levelOf(before));
+  return isAsGiven && before.sandbox.type !== 'danger-full-access' ? before : POLICY_BY_LEVEL[level];
 }
 
 export function describePolicy({ sandbox, approval, reviewer, profile }: Policy): string {

@@ -61,7 +61,8 @@ test.each([
   ['ask', policy('read-only', 'on-request')],
   ['ask', policy('danger-full-access', 'untrusted')],
   ['ask', policy('external-sandbox', 'never')],
-  ['auto', policy('workspace-write', 'on-request')],
+  ['edit', policy('workspace-write', 'on-request')],
+  ['auto', policy('danger-full-access', 'never')],
 ])('the level is %s for %j', (level, given) => {
   expect(levelOf(given)).toBe(level);
 });
@@ -72,6 +73,7 @@ test('a sandbox without network is resumed without it, whatever the config says'
 
 test('a conversation that returns gets the narrower of what it has and what it had', () => {
   expect(policyOnReturn('auto', POLICY_BY_LEVEL.ask)).toEqual(POLICY_BY_LEVEL.ask);
+  expect(policyOnReturn('edit', POLICY_BY_LEVEL.auto)).toEqual(POLICY_BY_LEVEL.auto);
   expect(policyOnReturn('ask', POLICY_BY_LEVEL.auto)).toEqual(POLICY_BY_LEVEL.ask);
   expect(policyOnReturn('auto', policy('danger-full-access', 'never'))).toEqual(POLICY_BY_LEVEL.auto);
 });
