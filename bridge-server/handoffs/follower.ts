@@ -1,6 +1,6 @@
-import { conclude } from '../../shared/handoffs/end.ts';
+import { conclude, supersede } from '../../shared/handoffs/end.ts';
 import { abandonLaunch } from '../../shared/handoffs/follow.ts';
-import { caseOf, requireCase, statusOf } from '../../shared/handoffs/handoff.ts';
+import { caseOf, openCase, requireCase, statusOf } from '../../shared/handoffs/handoff.ts';
 import { iso } from '../../shared/time.ts';
 import { isRunning } from '../agents/processes.ts';
 import type { Sources } from '../sessions/sources.ts';
@@ -24,6 +24,19 @@ export async function endStranded(core: Core, handoffs: HandoffTable, sources: S
       return abandoned
         ? abandonLaunch(current, `The agent exited before ${handoff.target} answered`, call)
         : conclude(current, 'expired', 'It was not resumed in time', call);
+    });
+  }
+}
+
+/** A proposal leaves the inbox when its session leaves the list. */
+export async function endForgotten(core: Core): Promise<void> {
+  const { state } = core;
+  const listed = new Set(state.sessions().map(({ key }) => key));
+  for (const { id, session_key } of state.openActions()) {
+    if (session_key === null || listed.has(session_key)) continue;
+    await core.change('relay', (call) => {
+      const open = openCase(state, session_key, call.now);
+      return open?.handoff.id === id ? supersede(open, 'The session has been quiet for too long', call) : undefined;
     });
   }
 }

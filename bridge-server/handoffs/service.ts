@@ -13,7 +13,7 @@ import { every } from '../setup/timers.ts';
 import { type Core, callBy } from '../store/core.ts';
 import { drafter } from './drafts.ts';
 import { executionEffects } from './effects.ts';
-import { endStranded } from './follower.ts';
+import { endForgotten, endStranded } from './follower.ts';
 import type { HandoffTable } from './handoff-table.ts';
 import { createLauncher, type LaunchOptions } from './launcher.ts';
 import { launchRoute } from './routes.ts';
@@ -63,7 +63,7 @@ export function startHandoffs(parts: Parts) {
     offerReturns,
   ];
   for (const step of steps) every(PERIOD, signal, step, warn);
-  every(MINUTE, signal, tidyTransfers, warn);
+  every(MINUTE, signal, () => endForgotten(core).then(tidyTransfers), warn);
 
   return {
     settle,

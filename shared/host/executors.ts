@@ -1,3 +1,4 @@
+import { spend } from '../approvals/action.ts';
 import { holdsFence, rejectHandoff, takeBack } from '../handoffs/end.ts';
 import { executeHandoff } from '../handoffs/execute.ts';
 import { requireCase } from '../handoffs/handoff.ts';
@@ -21,6 +22,7 @@ export function handoffExecutor(state: State, launcher: Launcher): Executor {
 /** The rows are executed together and started one by one. A row that no longer fits does not stop the others. */
 export function groupExecutor({ state, decide }: Core): Executor {
   return {
+    onApproval: (group) => ({ actions: [spend(group)] }),
     async run({ covers = [] }, actor) {
       const executions = covers.map((id) =>
         decide(actor, (call) => executeHandoff(state, id, state.action(id)?.nonce ?? '', call, true)),
