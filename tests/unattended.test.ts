@@ -7,6 +7,7 @@ import { installClaudeCode } from './rig/claude-code.ts';
 import { installCodex } from './rig/codex.ts';
 import { BRIDGEDECK, Machine } from './rig/machine.ts';
 import * as openai from './rig/openai/mock.ts';
+import { journalOf } from './rig/proposals.ts';
 import { type RelayClient, startRelay } from './rig/relay.ts';
 import { startTmux, type Tmux } from './rig/tmux.ts';
 import { until } from './rig/until.ts';
@@ -16,9 +17,7 @@ const inSeconds = (seconds: number) => new Date(Date.now() + seconds * 1000);
 const handoffOf = async (relay: RelayClient, handoff_id: string) =>
   (await relay.tool('get_handoff', { handoff_id })).handoff;
 const decisions = async (relay: RelayClient, kind: string) =>
-  (await relay.get('/relay/api/journal?category=decision&limit=500')).body.events.filter(
-    (event) => event.kind === kind,
-  );
+  (await journalOf(relay, 'decision')).filter((event) => event.kind === kind);
 
 async function sayYes(tmux: Tmux, ...command: string[]): Promise<string> {
   const window = await tmux.open([...BRIDGEDECK, ...command]);
@@ -54,14 +53,11 @@ describe('waiting for the reset', () => {
   test('resumes once, and not early, though the relay is killed in between', async () => {
     await using machine = new Machine();
     const { api, tmux, relay: crashed, id, resets_at } = await limited(machine, 8);
-    const token = await crashed.token();
     await crashed.stop('SIGKILL');
     const relay = await startRelay(machine, [], { env: tmux.env });
 
     await expect.poll(async () => (await handoffOf(relay, id)).status).toBe('verified');
-    const launches = (await relay.get('/relay/api/journal?category=decision', { token })).body.events.filter(
-      ({ kind }) => kind === 'launched',
-    );
+    const launches = await decisions(relay, 'launched');
     expect(launches).toHaveLength(1);
     expect(launches[0].at >= resets_at).toBe(true);
     expect(api.requests.filter(isTurn)).toHaveLength(2);
