@@ -1,8 +1,9 @@
 import { signal } from '@preact/signals';
 
-export type Route = { view: 'sessions' | 'activity' | 'replay' } | { view: 'session'; key: string };
+export type Route = { view: 'sessions' | 'limits' | 'activity' | 'replay' } | { view: 'session'; key: string };
 
 export const SESSIONS_HREF = '#/';
+export const LIMITS_HREF = '#/limits';
 export const ACTIVITY_HREF = '#/activity';
 export const REPLAY_HREF = '#/replay';
 
@@ -14,6 +15,7 @@ function routeOf(hash: string): Route {
   const [path, query] = hash.split('?');
   const key = new URLSearchParams(query).get('key');
   if (path === '#/session' && key) return { view: 'session', key };
+  if (path === LIMITS_HREF) return { view: 'limits' };
   if (path === ACTIVITY_HREF) return { view: 'activity' };
   return { view: path === REPLAY_HREF ? 'replay' : 'sessions' };
 }

@@ -33,6 +33,11 @@ export function payerKey(realm: string, provider: string | null, account: string
   return JSON.stringify([realm, provider, account]);
 }
 
+export function payerParts(payer: string): { provider: string | null; account: string | null } {
+  const [, provider = null, account = null]: (string | null)[] = JSON.parse(payer);
+  return { provider, account };
+}
+
 export function payerOf(session: Session): string {
   return payerKey(session.realm, session.active_provider, session.account);
 }

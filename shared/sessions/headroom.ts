@@ -5,7 +5,7 @@ import { payerOf } from './cooldown.ts';
 import type { Report } from './observe.ts';
 import type { Session } from './session.ts';
 
-const WARN_AT = [0.95, 0.8];
+export const WARN_AT = [0.95, 0.8] as const;
 /** Vendors give one window's reset with a little drift. */
 const SAME_RESET = 5 * MINUTE;
 

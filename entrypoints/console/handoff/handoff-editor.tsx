@@ -1,44 +1,20 @@
-import { ChevronDown } from 'lucide-preact';
 import { useLayoutEffect } from 'preact/hooks';
-import type { HandoffDetail, SessionDetail } from '../../../shared/api.ts';
-import { objection } from '../../../shared/handoffs/routes.ts';
-import { visible } from '../../../shared/text.ts';
+import type { HandoffDetail, SessionDetail, SourceStatus } from '../../../shared/api.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { attempt } from '../parts/toast.tsx';
 import { relay } from '../relay/client.ts';
-import { BILLING_WORDS } from '../session/session-facts.tsx';
-import { chooseTarget } from './target.ts';
+import { Reading, TargetSelect } from './choices.tsx';
 
 interface Props {
   detail: SessionDetail;
   handoff: HandoffDetail;
+  sources: SourceStatus[];
   draft: string | undefined;
   unsaved: boolean;
   onDraft(draft: string | undefined): void;
 }
 
-function TargetField({ detail, handoff }: Pick<Props, 'detail' | 'handoff'>) {
-  async function choose(select: HTMLSelectElement) {
-    const route = detail.routes.find(({ id }) => id === select.value);
-    if (route && !(await chooseTarget(detail, route))) select.value = handoff.target;
-  }
-  return (
-    <label class="field target-field">
-      <span>Target</span>
-      <select value={handoff.target} onChange={(event) => choose(event.currentTarget)}>
-        {detail.routes.map((route) => (
-          <option key={route.id} value={route.id} disabled={Boolean(objection(route, true))}>
-            {visible(route.id)}
-            {route.needs_opt_in && ` (${BILLING_WORDS[route.billing]})`}
-          </option>
-        ))}
-      </select>
-      <ChevronDown />
-    </label>
-  );
-}
-
-export function HandoffEditor({ detail, handoff, draft, unsaved, onDraft }: Props) {
+export function HandoffEditor({ detail, handoff, sources, draft, unsaved, onDraft }: Props) {
   // The draft gives way only once the relay shows it, so the field never flashes the old note.
   useLayoutEffect(() => {
     if (draft?.trim() === handoff.note.trim()) onDraft(undefined);
@@ -46,7 +22,16 @@ export function HandoffEditor({ detail, handoff, draft, unsaved, onDraft }: Prop
 
   return (
     <div class="handoff-editor">
-      <TargetField detail={detail} handoff={handoff} />
+      <div class="field">
+        <span>Target</span>
+        <TargetSelect
+          label="Target"
+          session={detail.session}
+          handoff={handoff}
+          routes={detail.routes}
+          sources={sources}
+        />
+      </div>
       <label class="field">
         <span>Note to the agent</span>
         <textarea
@@ -56,6 +41,7 @@ export function HandoffEditor({ detail, handoff, draft, unsaved, onDraft }: Prop
           onInput={(event) => onDraft(event.currentTarget.value)}
         />
       </label>
+      <Reading session={detail.session} />
       {unsaved && (
         <div class="row wrap">
           <Button onPress={() => attempt(relay.edit(handoff.id, handoff.revision, { note: draft }))}>Save note</Button>

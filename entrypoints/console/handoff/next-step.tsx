@@ -1,5 +1,4 @@
 import type { HandoffDetail, Overview, SessionDetail } from '../../../shared/api.ts';
-import { objection } from '../../../shared/handoffs/routes.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
@@ -7,28 +6,19 @@ import { Decision } from '../parts/decision.tsx';
 import { attempt } from '../parts/toast.tsx';
 import { relay } from '../relay/client.ts';
 import { sessionHref } from '../route.ts';
+import { ProposeButton } from './choices.tsx';
 import { ResumeStep } from './resume-step.tsx';
-import { canChooseTarget, chooseTarget } from './target.ts';
+import { ScheduledStep } from './scheduled-step.tsx';
 
 interface Props {
   detail: SessionDetail;
   handoff: HandoffDetail;
   overview: Overview;
-  unsaved: boolean;
+  /** Holds the next step back while an edit is unsaved or on its way. */
+  held: boolean;
 }
 
-/** Proposes the relay's advice, or else the last target if that is still possible. */
-export function ProposeButton({ detail, label }: { detail: SessionDetail; label: string }) {
-  const route = detail.routes.find(({ id }) => id === (detail.advice?.target ?? detail.handoff?.target));
-  if (!route || objection(route, false) || !canChooseTarget(detail)) return null;
-  return (
-    <div class="row">
-      <Button onPress={() => chooseTarget(detail, route)}>{label}</Button>
-    </div>
-  );
-}
-
-function ExecuteStep({ handoff, unsaved }: Props) {
+function ExecuteStep({ handoff, held }: Props) {
   const { id, approval_token, expires_at } = handoff;
   return (
     <>
@@ -42,8 +32,8 @@ function ExecuteStep({ handoff, unsaved }: Props) {
       </p>
       <div class="row wrap">
         {approval_token && (
-          <Button look="primary" disabled={unsaved} onPress={() => attempt(relay.execute(id, approval_token))}>
-            Continue
+          <Button look="primary" disabled={held} onPress={() => attempt(relay.execute(id, approval_token))}>
+            {handoff.when === 'at_reset' ? 'Schedule it' : 'Continue'}
           </Button>
         )}
         <Button look="quiet" shortcut="R" onPress={() => attempt(relay.reject(id))}>
@@ -60,7 +50,7 @@ function Ending({ detail, handoff }: Props) {
   return (
     <>
       <p>
-        {visible(outcome ?? fallback)}{' '}
+        {visible(outcome ?? fallback).replace(/(?<![.!?])$/, '.')}{' '}
         {successor && successor !== detail.session.key && (
           <a href={sessionHref(successor)}>Open the session that took over</a>
         )}
@@ -72,22 +62,29 @@ function Ending({ detail, handoff }: Props) {
 
 /** What the handoff waits for, and the buttons that move it on. */
 export function NextStep(props: Props) {
-  const { handoff, overview, unsaved } = props;
+  const { detail, handoff, overview, held } = props;
   switch (handoff.status) {
     case 'pending_approval': {
       const action = { ...handoff, requested: handoff.approval_requested };
-      return <Decision action={action} overview={overview} held={unsaved} resumable leading />;
+      return <Decision action={action} overview={overview} held={held} resumable leading />;
     }
     case 'approved':
       return <ExecuteStep {...props} />;
     case 'executed':
-      return <ResumeStep key={handoff.id} handoff={handoff} command={overview.command} />;
+      return <ResumeStep key={handoff.id} handoff={handoff} events={detail.events} command={overview.command} />;
     case 'scheduled':
-      return <p>It starts by itself at the approved time.</p>;
+      return <ScheduledStep handoff={handoff} />;
     case 'launched':
       return (
         <p>
-          <strong>The agent has started.</strong> The handoff is verified once {visible(handoff.target)} answers.
+          {handoff.plan === 'pin' ? (
+            <>
+              <strong>The open session has been switched,</strong> so there is nothing to resume. Send it a message.
+            </>
+          ) : (
+            <strong>The agent has started.</strong>
+          )}{' '}
+          The handoff is verified once {visible(handoff.target)} answers.
         </p>
       );
     default:

@@ -1,6 +1,7 @@
 import { SquareTerminal, TriangleAlert } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import type { HandoffDetail, ResumeResult } from '../../../shared/api.ts';
+import type { JournalEvent } from '../../../shared/events.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
@@ -9,22 +10,31 @@ import { Notice } from '../parts/notice.tsx';
 import { attempt } from '../parts/toast.tsx';
 import { relay } from '../relay/client.ts';
 
-function situation(handoff: HandoffDetail, result: ResumeResult | undefined): string {
+function situation(handoff: HandoffDetail, result: ResumeResult | undefined, handedBack: boolean): string {
+  if (handoff.plan === 'pin') return 'Switching the open session. There is nothing to resume.';
   if (handoff.plan === 'notify') return 'Waiting for the agent, which fetches its handoff and switches by itself.';
   if (result?.terminal) return `Opened in ${result.terminal}. Waiting for the agent to start.`;
   if (result) return 'No terminal could be opened, so resume it in one of yours.';
+  if (handedBack) return 'The relay could not resume it by itself.';
   return handoff.resume_token ? 'Ready to resume.' : 'Waiting for the agent to start.';
 }
 
-export function ResumeStep({ handoff, command }: { handoff: HandoffDetail; command: string }) {
+interface Props {
+  handoff: HandoffDetail;
+  events: JournalEvent[];
+  command: string;
+}
+
+export function ResumeStep({ handoff, events, command }: Props) {
   const [result, setResult] = useState<ResumeResult>();
   const { id, resume_token, resume_command, expires_at } = handoff;
   const launches = handoff.plan === 'launch';
-  const notice = handoff.resume_notice ?? result?.notice;
+  const handedBack = events.findLast(({ kind, at }) => kind === 'resume_needed' && at >= handoff.created_at);
+  const notice = handoff.resume_notice ?? result?.notice ?? handedBack?.summary;
   return (
     <>
       <p role="status">
-        <strong>{situation(handoff, result)}</strong>{' '}
+        <strong>{situation(handoff, result, Boolean(handedBack))}</strong>{' '}
         {expires_at && (
           <span class="muted">
             The handoff expires <RelativeTime at={expires_at} />.

@@ -1,7 +1,5 @@
 import { Check } from 'lucide-preact';
-import type { HandoffStatus } from '../../../shared/handoffs/handoff.ts';
-
-const STAGES = ['Proposed', 'Approved', 'Executed', 'Launched', 'Verified'];
+import type { HandoffStatus, HandoffView } from '../../../shared/handoffs/handoff.ts';
 
 const STAGES_DONE: Partial<Record<HandoffStatus, number>> = {
   pending_approval: 1,
@@ -12,12 +10,23 @@ const STAGES_DONE: Partial<Record<HandoffStatus, number>> = {
   verified: 5,
 };
 
-export function Stages({ status }: { status: HandoffStatus }) {
-  const done = STAGES_DONE[status];
+function stagesOf({ status, when, plan }: HandoffView): string[] {
+  const waits = status === 'scheduled' || (when === 'at_reset' && status !== 'executed');
+  return [
+    'Proposed',
+    'Approved',
+    waits ? 'Scheduled' : 'Executed',
+    plan === 'pin' ? 'Switched' : 'Launched',
+    'Verified',
+  ];
+}
+
+export function Stages({ handoff }: { handoff: HandoffView }) {
+  const done = STAGES_DONE[handoff.status];
   if (!done) return null;
   return (
     <ol class="stages" aria-label="Stages">
-      {STAGES.map((stage, index) => (
+      {stagesOf(handoff).map((stage, index) => (
         <li key={stage} data-done={index < done} aria-current={index === done - 1 && 'step'}>
           {index < done && <Check />}
           {stage}

@@ -1,23 +1,75 @@
-import type { HandoffDetail, SessionDetail } from '../../../shared/api.ts';
-import { isUnderway } from '../../../shared/handoffs/handoff.ts';
+import { signal } from '@preact/signals';
+import type { SessionDetail } from '../../../shared/api.ts';
+import { type HandoffView, isUnderway, type When } from '../../../shared/handoffs/handoff.ts';
 import type { Route } from '../../../shared/handoffs/routes.ts';
+import type { SessionView } from '../../../shared/sessions/view.ts';
 import { attempt } from '../parts/toast.tsx';
 import { relay } from '../relay/client.ts';
 
-export function isEditable({ status }: HandoffDetail): boolean {
+/** A session and its latest handoff, from the overview or from its own page. */
+export interface Subject {
+  session: SessionView;
+  handoff?: HandoffView | null;
+}
+
+export interface Choice {
+  target: string;
+  when: When;
+  allow_metered: boolean;
+  /** Whether the relay has to read the conversation before it answers. */
+  rewrites: boolean;
+}
+
+/** The choices that the relay has not answered yet, by session key. */
+const unanswered = signal<Record<string, Choice | undefined>>({});
+
+export function choiceInFlight({ key }: SessionView): Choice | undefined {
+  return unanswered.value[key];
+}
+
+export function isChoosing(session: SessionView): boolean {
+  return choiceInFlight(session) !== undefined;
+}
+
+export function isEditable({ status }: HandoffView): boolean {
   return status === 'pending_approval' || status === 'approved';
 }
 
-export function canChooseTarget({ session, handoff }: SessionDetail): boolean {
+export function canChoose({ session, handoff }: Subject): boolean {
   return !session.continued_in && (!handoff || isEditable(handoff) || !isUnderway(handoff.status));
 }
 
-/** Points the open proposal at a route, or makes one. Routes are listed with their billing, so choosing opts in. */
-export function chooseTarget({ session, handoff }: SessionDetail, route: Route): Promise<boolean> {
-  const terms = { target: route.id, allow_metered: route.needs_opt_in };
-  return attempt(
+/** Routes are listed with their billing, so choosing one opts in. */
+export function switchTo({ id, needs_opt_in, rewrites }: Route): Choice {
+  return { target: id, when: 'now', allow_metered: needs_opt_in, rewrites };
+}
+
+/** Waiting on the same model, where there is a reset to wait for. */
+export function waitFor({ resets_at, active_model }: SessionView): Choice | undefined {
+  if (!active_model || !resets_at || Date.parse(resets_at) <= Date.now()) return undefined;
+  return { target: active_model, when: 'at_reset', allow_metered: false, rewrites: false };
+}
+
+export function isWaiting(handoff: Subject['handoff']): boolean {
+  return handoff?.when === 'at_reset' && isUnderway(handoff.status);
+}
+
+/** The relay's advice, or else the last target. */
+export function suggestedRoute({ routes, advice, handoff }: SessionDetail): Route | undefined {
+  return routes.find(({ id }) => id === (advice?.target ?? handoff?.target));
+}
+
+/** Edits the open proposal, or makes one. Resolves to whether that worked. */
+export async function choose({ session, handoff }: Subject, choice: Choice): Promise<boolean> {
+  // A second edit would name a revision that the first is about to raise.
+  if (isChoosing(session)) return false;
+  const { rewrites: _, ...terms } = choice;
+  unanswered.value = { ...unanswered.value, [session.key]: choice };
+  const worked = await attempt(
     handoff && isEditable(handoff)
       ? relay.edit(handoff.id, handoff.revision, terms)
       : relay.propose(session.key, terms),
   );
+  unanswered.value = { ...unanswered.value, [session.key]: undefined };
+  return worked;
 }

@@ -3,9 +3,9 @@ import type { Tone } from '../../../shared/ui/badge.tsx';
 
 const TONES: [Tone, RegExp][] = [
   ['danger', /^(failure|failed|blocked)$|_refused$/],
-  ['warning', /^(needs_input|no_route|approval_requested|expired)$/],
+  ['warning', /^(needs_input|no_route|approval_requested|expired|headroom_low|resume_needed|taken_back)$/],
   ['good', /^(approved|verified|unblocked)$/],
-  ['info', /^(proposed|edited|executed|launched)$/],
+  ['info', /^(proposed|edited|executed|launched|due|grant_used|return_offered)$/],
 ];
 
 export function toneOf({ kind }: JournalEvent): Tone {

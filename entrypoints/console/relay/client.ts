@@ -3,6 +3,8 @@ import { EventSourceParserStream } from 'eventsource-parser/stream';
 import type { Overview, ResumeResult, SessionDetail, SignInRequest, ToolListing } from '../../../shared/api.ts';
 import type { Intent } from '../../../shared/approvals/action.ts';
 import type { JournalEvent } from '../../../shared/events.ts';
+import type { Grant } from '../../../shared/handoffs/grants.ts';
+import type { When } from '../../../shared/handoffs/handoff.ts';
 import { type Failure, failure, type Problem, Refusal } from '../../../shared/refusal.ts';
 
 /** Held only here: storage would outlive the tab, and localhost shares cookies across ports. */
@@ -63,6 +65,7 @@ export interface HandoffTerms {
   target?: string;
   note?: string;
   allow_metered?: boolean;
+  when?: When;
 }
 
 export interface JournalQuery {
@@ -103,6 +106,7 @@ export const relay = {
   propose: (session_key: string, terms: HandoffTerms) => json('handoffs', { body: { session_key, ...terms } }),
   edit: (id: string, revision: number, terms: HandoffTerms) =>
     json(`handoffs/${id}/edit`, { body: { revision, ...terms } }),
+  proposeGrant: (grant: Grant) => json('grants', { body: grant }),
   requestApproval: (id: string, revision: number, intent: Intent) =>
     json(`actions/${id}/request`, { body: { revision, intent } }),
   reject: (id: string) => json(`actions/${id}/reject`, { body: {} }),

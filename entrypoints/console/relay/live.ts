@@ -9,6 +9,9 @@ import { createResource, type Resource, sleep } from './resource.ts';
 
 export const PATIENTLY = { retries: Number.POSITIVE_INFINITY, minTimeout: 250, maxTimeout: 4 * SECOND };
 
+/** A meter can move with no event in the journal. */
+const METER_REFRESH = 20 * SECOND;
+
 export const connection = signal<'connecting' | 'live' | 'lost'>('connecting');
 
 /** Each is told of every event, and is called without one when events may have been missed. */
@@ -53,8 +56,14 @@ export function useOverview(): Resource<Overview> {
   useLayoutEffect(() => {
     const unmounted = new AbortController();
     follow(overview, unmounted.signal);
-    return () => unmounted.abort();
+    const timer = setInterval(() => document.hidden || overview.reload(), METER_REFRESH);
+    return () => {
+      unmounted.abort();
+      clearInterval(timer);
+    };
   }, [overview]);
+  const { meters = [], grants = [] } = overview.data.value ?? {};
+  useDeadlines([...meters.map(({ resets_at }) => resets_at), ...grants.map(({ until }) => until)], overview.reload);
   return overview;
 }
 

@@ -1,8 +1,11 @@
 import type { SessionDetail } from '../../../shared/api.ts';
 import type { JournalEvent } from '../../../shared/events.ts';
+import type { HandoffView } from '../../../shared/handoffs/handoff.ts';
 import type { Route } from '../../../shared/handoffs/routes.ts';
+import type { Tally } from '../../../shared/handoffs/transfer.ts';
 import { FAILURE_WORDS, sessionName } from '../../../shared/sessions/session.ts';
 import { visible } from '../../../shared/text.ts';
+import { percent } from '../../../shared/ui/format.ts';
 
 /** A code span that `text` cannot close. Inside one, Markdown makes no link, image, HTML or mention. */
 function literal(text: string): string {
@@ -38,15 +41,33 @@ function sessionLines({ session, advice }: SessionDetail): string[] {
   });
 }
 
+/** Only counts: the text that a transfer adds comes from the project's files. */
+function transferLines(transfer: HandoffView['transfer'] | undefined): string[] {
+  if (!transfer) return [];
+  const list = (tallies: Tally[]) =>
+    literal(tallies.map(({ what, count }) => `${what}: ${count}`).join(', ') || 'nothing');
+  return facts({
+    Size: `about ${transfer.tokens} of ${transfer.window} tokens`,
+    Returning: transfer.returning ? "to its own earlier history, with the other agent's work added" : null,
+    Carried: list(transfer.carried),
+    Shortened: list(transfer.shortened),
+    Dropped: list(transfer.dropped),
+    Redacted: list(transfer.redacted),
+  });
+}
+
 function handoffLines({ handoff }: SessionDetail): string[] {
   if (!handoff) return [];
   return facts({
     Status: `${handoff.status}, revision ${handoff.revision}`,
     From: handoff.from && literal(handoff.from),
     To: literal(handoff.target),
+    Plan: handoff.plan,
+    When: handoff.starts_at ? `at the reset, ${handoff.starts_at}` : 'now',
     'Proposed by': literal(handoff.proposed_by),
     Reason: handoff.reason && literal(handoff.reason),
     Note: handoff.note && literal(handoff.note),
+    Successor: handoff.successor && literal(handoff.successor),
     Outcome: handoff.outcome && literal(handoff.outcome),
   });
 }
@@ -57,9 +78,11 @@ function routeLine(route: Route): string {
     route.is_active && 'active',
     route.status === 'ready' ? 'ready' : `cooling down ${until}`,
     `billing ${route.billing}`,
+    route.provider_headroom !== null && `${percent(route.provider_headroom)} of the limit left`,
+    route.rewrites && 'rewrites the conversation',
     route.fits_session_context === false && 'too small for the conversation',
   ];
-  return `- ${literal(route.id)}: ${traits.filter(Boolean).join(', ')}`;
+  return `- ${literal(route.id)} on ${literal(route.source)}: ${traits.filter(Boolean).join(', ')}`;
 }
 
 function eventLine({ at, kind, actor, summary }: JournalEvent): string {
@@ -74,6 +97,7 @@ export function incidentReport(detail: SessionDetail, decisions: JournalEvent[],
     `Written by Bridgedeck at ${now}.`,
     ...section('Session', sessionLines(detail)),
     ...section('Handoff', handoffLines(detail)),
+    ...section('Transfer', transferLines(detail.handoff?.transfer)),
     ...section('Routes', detail.routes.map(routeLine)),
     ...section('Decisions', decisions.map(eventLine)),
     ...section('Latest events', events.map(eventLine)),

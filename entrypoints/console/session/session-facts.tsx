@@ -1,22 +1,17 @@
-import type { Billing } from '../../../shared/sessions/session.ts';
+import type { SourceStatus } from '../../../shared/api.ts';
 import type { SessionView } from '../../../shared/sessions/view.ts';
 import { visible } from '../../../shared/text.ts';
+import { agentName, BILLING_WORDS } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { ContextMeter } from '../parts/context-meter.tsx';
-
-export const BILLING_WORDS: Record<Billing, string> = {
-  flat: 'flat rate',
-  metered: 'billed per token',
-  unknown: 'billing unknown',
-};
 
 function literal(text: string | null) {
   return text ? <code>{visible(text)}</code> : <span class="faint">Not known</span>;
 }
 
-export function SessionFacts({ session }: { session: SessionView }) {
+export function SessionFacts({ session, sources }: { session: SessionView; sources: SourceStatus[] }) {
   const facts = {
-    Agent: visible(session.source),
+    Agent: agentName(sources, session.source),
     Model: literal(session.active_model),
     Account: visible([session.active_provider, BILLING_WORDS[session.billing]].filter(Boolean).join(', ')),
     Context: <ContextMeter session={session} />,

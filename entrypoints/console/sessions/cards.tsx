@@ -1,28 +1,65 @@
 import { ArrowRight, ChevronRight, Stamp } from 'lucide-preact';
 import type { ActionView, Overview } from '../../../shared/api.ts';
 import { needsAttention } from '../../../shared/sessions/attention.ts';
-import type { SessionView } from '../../../shared/sessions/view.ts';
 import { visible } from '../../../shared/text.ts';
 import { Badge } from '../../../shared/ui/badge.tsx';
 import { displayName } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { StatusBadge, UnverifiedBadge } from '../../../shared/ui/status-badge.tsx';
+import { WaitButton } from '../handoff/choices.tsx';
+import { HandoffStanding } from '../handoff/standing.tsx';
+import { isChoosing, waitFor } from '../handoff/target.ts';
 import { Decision } from '../parts/decision.tsx';
 import { Fields } from '../parts/fields.tsx';
 import { StopReason } from '../parts/stop-reason.tsx';
 import { go, sessionHref } from '../route.ts';
+import type { Entry } from './inbox.ts';
 
 interface Placement {
   overview: Overview;
   leading: boolean;
 }
 
-interface UrgentProps extends Placement {
-  session: SessionView;
-  proposal: ActionView | undefined;
+/** What can be done about the session from the list. */
+function Footer({ session, handoff, proposal, ...placement }: Entry & Placement) {
+  const href = sessionHref(session.key);
+  const open = () => go(href);
+  if (proposal) {
+    return (
+      <footer class="card-foot">
+        <p class="row">
+          <ArrowRight />
+          <span>
+            <strong>{visible(proposal.title)}</strong>{' '}
+            <span class="faint">proposed by {visible(proposal.proposer)}</span>
+          </span>
+        </p>
+        <WaitButton session={session} handoff={handoff} />
+        <Decision action={proposal} resumable held={isChoosing(session)} onAsked={open} {...placement} />
+      </footer>
+    );
+  }
+  if (handoff) {
+    return (
+      <footer class="card-foot">
+        <HandoffStanding handoff={handoff} />
+        <a class="button plain" href={href}>
+          Open the handoff
+        </a>
+      </footer>
+    );
+  }
+  if (!waitFor(session)) return null;
+  return (
+    <footer class="card-foot">
+      <p class="muted">No handoff is proposed.</p>
+      <WaitButton session={session} />
+    </footer>
+  );
 }
 
-export function UrgentCard({ session, proposal, ...placement }: UrgentProps) {
+export function UrgentCard(props: Entry & Placement) {
+  const { session, handoff } = props;
   const href = sessionHref(session.key);
   return (
     <article class="card urgent">
@@ -36,20 +73,13 @@ export function UrgentCard({ session, proposal, ...placement }: UrgentProps) {
           <RelativeTime at={session.status_since} />
           <ChevronRight />
         </div>
-        {needsAttention(session) && <StopReason session={session} />}
+        {needsAttention(session) ? (
+          <StopReason session={session} />
+        ) : (
+          <p class="truncate">{visible(handoff?.reason ?? '')}</p>
+        )}
       </a>
-      {proposal && (
-        <footer class="card-foot">
-          <p class="row">
-            <ArrowRight />
-            <span>
-              <strong>{visible(proposal.title)}</strong>{' '}
-              <span class="faint">proposed by {visible(proposal.proposer)}</span>
-            </span>
-          </p>
-          <Decision action={proposal} resumable onAsked={() => go(href)} {...placement} />
-        </footer>
-      )}
+      <Footer {...props} />
     </article>
   );
 }

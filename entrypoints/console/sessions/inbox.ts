@@ -1,23 +1,57 @@
 import type { ActionView, Overview } from '../../../shared/api.ts';
+import type { HandoffView } from '../../../shared/handoffs/handoff.ts';
 import { needsAttention } from '../../../shared/sessions/attention.ts';
 import type { SessionView } from '../../../shared/sessions/view.ts';
 
+export interface Entry {
+  session: SessionView;
+  /** Its handoff that has not ended. */
+  handoff: HandoffView | undefined;
+  /** That handoff's action, while it waits for approval. */
+  proposal: ActionView | undefined;
+}
+
+/** One approval for the sessions that one limit stopped. */
+export interface Group {
+  action: ActionView;
+  rows: Entry[];
+}
+
 export interface Inbox {
-  /** Sessions that have stopped or have a handoff to decide on. */
-  urgent: { session: SessionView; proposal: ActionView | undefined }[];
-  /** Pending actions that no urgent session shows, such as a sign-in request. */
+  groups: Group[];
+  /** Sessions that have stopped or have a handoff to move on, and are in no group. */
+  urgent: Entry[];
+  /** Pending actions that no session or group shows, such as a sign-in request. */
   requests: ActionView[];
-  calm: SessionView[];
+  calm: Entry[];
   count: number;
 }
 
+function needsPerson({ session, handoff }: Entry): boolean {
+  if (!handoff || session.status === 'waiting') return needsAttention(session);
+  if (handoff.status === 'scheduled') return false;
+  // A pin starts nothing, so a blocked session stays blocked until it gets a message.
+  if (handoff.status === 'launched') return handoff.plan === 'pin' && needsAttention(session);
+  return true;
+}
+
 /** Sorts the overview into what needs the person and what does not. */
-export function inboxOf({ sessions, actions }: Overview): Inbox {
-  const proposals = new Map(actions.filter(({ kind }) => kind === 'handoff').map((one) => [one.session_key, one]));
-  const isUrgent = (session: SessionView) => needsAttention(session) || proposals.has(session.key);
-  const urgent = sessions.filter(isUrgent).map((session) => ({ session, proposal: proposals.get(session.key) }));
-  const shown = new Set(urgent.map(({ proposal }) => proposal));
+export function inboxOf({ sessions, actions, handoffs }: Overview): Inbox {
+  const handoffOf = new Map(handoffs.map((handoff) => [handoff.session_key, handoff]));
+  const entries = sessions.map((session): Entry => {
+    const handoff = handoffOf.get(session.key);
+    return { session, handoff, proposal: handoff && actions.find(({ id }) => id === handoff.id) };
+  });
+  const groups = actions
+    .filter(({ kind }) => kind === 'handoff_group')
+    .map((action) => ({
+      action,
+      rows: action.covers.flatMap((id) => entries.filter((one) => one.handoff?.id === id)),
+    }));
+  const grouped = new Set(groups.flatMap(({ rows }) => rows));
+  const urgent = entries.filter((entry) => needsPerson(entry) && !grouped.has(entry));
+  const shown = new Set([...groups.map(({ action }) => action), ...[...grouped, ...urgent].map((one) => one.proposal)]);
   const requests = actions.filter((action) => !shown.has(action));
-  const calm = sessions.filter((session) => !isUrgent(session));
-  return { urgent, requests, calm, count: urgent.length + requests.length };
+  const calm = entries.filter((entry) => !needsPerson(entry));
+  return { groups, urgent, requests, calm, count: groups.length + urgent.length + requests.length };
 }

@@ -5,8 +5,10 @@ import { Button } from '../../../shared/ui/button.tsx';
 import { displayName } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { StatusBadge, UnverifiedBadge } from '../../../shared/ui/status-badge.tsx';
+import { HandoffStanding } from '../handoff/standing.tsx';
 import { ContextMeter } from '../parts/context-meter.tsx';
 import { sessionHref } from '../route.ts';
+import type { Entry } from './inbox.ts';
 
 const ROWS_PER_PAGE = 50;
 
@@ -14,7 +16,7 @@ function matches({ id, workdir, task, active_model, source, status }: SessionVie
   return [id, workdir, task, active_model, source, status].join(' ').toLowerCase().includes(filter);
 }
 
-function Row({ session }: { session: SessionView }) {
+function Row({ session, handoff }: Entry) {
   const href = sessionHref(session.key);
   const remark = session.status === 'retrying' ? session.detail : session.task;
   return (
@@ -23,7 +25,11 @@ function Row({ session }: { session: SessionView }) {
       <span class="row">
         <strong class="truncate">{displayName(session)}</strong>
         {!session.verified && <UnverifiedBadge />}
-        <span class="session-remark truncate muted">{visible(remark ?? '')}</span>
+        {handoff ? (
+          <HandoffStanding handoff={handoff} />
+        ) : (
+          <span class="session-remark truncate muted">{visible(remark ?? '')}</span>
+        )}
       </span>
       <code class="truncate muted">{visible(session.active_model ?? '')}</code>
       <span class="session-context">{session.context_tokens !== null && <ContextMeter session={session} />}</span>
@@ -32,11 +38,11 @@ function Row({ session }: { session: SessionView }) {
   );
 }
 
-export function SessionTable({ sessions, title }: { sessions: SessionView[]; title: string }) {
+export function SessionTable({ entries, title }: { entries: Entry[]; title: string }) {
   const [filter, setFilter] = useState('');
   const [limit, setLimit] = useState(ROWS_PER_PAGE);
-  if (!sessions.length && !filter) return null;
-  const found = sessions.filter((session) => matches(session, filter.trim().toLowerCase()));
+  if (!entries.length && !filter) return null;
+  const found = entries.filter(({ session }) => matches(session, filter.trim().toLowerCase()));
   return (
     <section class="stack">
       <header class="section-head">
@@ -52,8 +58,8 @@ export function SessionTable({ sessions, title }: { sessions: SessionView[]; tit
         />
       </header>
       <div class="card rows">
-        {found.slice(0, limit).map((session) => (
-          <Row key={session.key} session={session} />
+        {found.slice(0, limit).map((entry) => (
+          <Row key={entry.session.key} {...entry} />
         ))}
         {!found.length && <p class="empty muted">No session matches the filter.</p>}
       </div>

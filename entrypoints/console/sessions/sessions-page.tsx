@@ -1,7 +1,9 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
 import { Button } from '../../../shared/ui/button.tsx';
+import { GrantList } from '../limits/grant-list.tsx';
 import { RequestCard, UrgentCard } from './cards.tsx';
+import { GroupCard } from './group-card.tsx';
 import { inboxOf } from './inbox.ts';
 import { SessionTable } from './session-table.tsx';
 import './sessions.css';
@@ -26,10 +28,10 @@ function headline(count: number): string {
 export function SessionsPage({ overview }: { overview: Overview }) {
   const [limit, setLimit] = useState(CARDS_PER_PAGE);
   useKeptFocus();
-  const { urgent, requests, calm, count } = inboxOf(overview);
+  const { groups, urgent, requests, calm, count } = inboxOf(overview);
   const total = overview.sessions.length;
-  const leading = requests[0] ?? urgent.find(({ proposal }) => proposal)?.proposal;
-  const running = calm.filter(({ status }) => status === 'running').length;
+  const leading = requests[0] ?? groups[0]?.action ?? urgent.find(({ proposal }) => proposal)?.proposal;
+  const running = overview.sessions.filter(({ status }) => status === 'running').length;
 
   return (
     <div class="page">
@@ -48,6 +50,9 @@ export function SessionsPage({ overview }: { overview: Overview }) {
           {requests.map((action) => (
             <RequestCard key={action.id} action={action} overview={overview} leading={action === leading} />
           ))}
+          {groups.map((group) => (
+            <GroupCard key={group.action.id} {...group} overview={overview} leading={group.action === leading} />
+          ))}
           {urgent.slice(0, limit).map((item) => (
             <UrgentCard key={item.session.key} {...item} overview={overview} leading={item.proposal === leading} />
           ))}
@@ -56,7 +61,8 @@ export function SessionsPage({ overview }: { overview: Overview }) {
           )}
         </section>
       )}
-      <SessionTable sessions={calm} title={urgent.length ? 'Other sessions' : 'Sessions'} />
+      <GrantList overview={overview} />
+      <SessionTable entries={calm} title={urgent.length || groups.length ? 'Other sessions' : 'Sessions'} />
       {total ? <SourceHints sources={overview.sources} /> : <FirstRun sources={overview.sources} />}
     </div>
   );

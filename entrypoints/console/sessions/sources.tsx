@@ -29,7 +29,7 @@ function SourceCard({ source }: { source: SourceStatus }) {
     <section class="card">
       <header class="card-head">
         <h2>{source.name}</h2>
-        {install && <Badge>Not installed</Badge>}
+        {!source.program && source.source !== 'generic' && <Badge>Not installed</Badge>}
         {source.program && (
           <Badge tone="good" icon={Check} title={source.program}>
             {source.connected ? 'Connected' : 'Installed'}

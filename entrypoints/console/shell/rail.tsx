@@ -2,12 +2,13 @@ import { Keyboard, LogOut, Search, X } from 'lucide-preact';
 import type { Overview } from '../../../shared/api.ts';
 import type { SessionView } from '../../../shared/sessions/view.ts';
 import { Button } from '../../../shared/ui/button.tsx';
-import { displayName } from '../../../shared/ui/format.ts';
+import { agentName, displayName } from '../../../shared/ui/format.ts';
 import { STATUS_LOOK } from '../../../shared/ui/status-badge.tsx';
+import { metersByAccount, UsageMeter } from '../limits/meters.tsx';
 import logo from '../logo.svg';
 import { attempt } from '../parts/toast.tsx';
 import { relay } from '../relay/client.ts';
-import { route, sessionHref } from '../route.ts';
+import { LIMITS_HREF, route, sessionHref } from '../route.ts';
 import { inboxOf } from '../sessions/inbox.ts';
 import { PALETTE_KEYS } from './keys.ts';
 import { closeOverlay, openOverlay } from './overlay.ts';
@@ -30,6 +31,19 @@ function SessionLink({ session }: { session: SessionView }) {
       <Icon />
       <span class="truncate">{displayName(session)}</span>
       <small>{word}</small>
+    </a>
+  );
+}
+
+/** Each account's tightest limit. */
+function RailMeters({ overview: { meters, sources } }: { overview: Overview }) {
+  if (!meters.length) return null;
+  const tightest = metersByAccount(meters).map((own) => own.reduce((a, b) => (b.used > a.used ? b : a)));
+  return (
+    <a class="rail-meters" href={LIMITS_HREF} onClick={closeOverlay}>
+      {tightest.map((meter) => (
+        <UsageMeter key={meter.payer} meter={meter} label={`${agentName(sources, meter.source)} · ${meter.name}`} />
+      ))}
     </a>
   );
 }
@@ -71,6 +85,7 @@ export function Rail({ overview }: { overview: Overview | undefined }) {
           <SessionLink key={session.key} session={session} />
         ))}
       </div>
+      {overview && <RailMeters overview={overview} />}
       <button type="button" class="rail-item" onClick={() => openOverlay('shortcuts')}>
         <Keyboard />
         <span>Shortcuts</span>

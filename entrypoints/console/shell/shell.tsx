@@ -17,6 +17,7 @@ import './shell.css';
 import { TopBar } from './top-bar.tsx';
 
 const ActivityPage = lazy(async () => (await import('../activity/activity-page.tsx')).ActivityPage);
+const LimitsPage = lazy(async () => (await import('../limits/limits-page.tsx')).LimitsPage);
 const ReplayPage = lazy(async () => (await import('../replay/replay-page.tsx')).ReplayPage);
 const CommandPalette = lazy(async () => (await import('./command-palette.tsx')).CommandPalette);
 const ReportDialog = lazy(async () => (await import('../report/report-dialog.tsx')).ReportDialog);
@@ -30,6 +31,8 @@ function CurrentView({ overview }: { overview: Overview }) {
       return <SessionsPage overview={overview} />;
     case 'session':
       return <SessionPage key={current.key} sessionKey={current.key} overview={overview} />;
+    case 'limits':
+      return <LimitsPage overview={overview} />;
     case 'activity':
       return <ActivityPage overview={overview} />;
     case 'replay':

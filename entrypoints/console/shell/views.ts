@@ -1,8 +1,9 @@
-import { Bot, History, Inbox } from 'lucide-preact';
-import { ACTIVITY_HREF, REPLAY_HREF, SESSIONS_HREF } from '../route.ts';
+import { Bot, Gauge, History, Inbox } from 'lucide-preact';
+import { ACTIVITY_HREF, LIMITS_HREF, REPLAY_HREF, SESSIONS_HREF } from '../route.ts';
 
 export const VIEWS = {
   sessions: { title: 'Sessions', href: SESSIONS_HREF, icon: Inbox },
+  limits: { title: 'Limits', href: LIMITS_HREF, icon: Gauge },
   activity: { title: 'Agent activity', href: ACTIVITY_HREF, icon: Bot },
   replay: { title: 'Replay', href: REPLAY_HREF, icon: History },
 };
