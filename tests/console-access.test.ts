@@ -95,6 +95,7 @@ test('a first visit says what to set up, in under 70 KB of script', async ({ tab
   const shown = await shows(tab, 'No sessions yet');
   expect(shown).toContain(machine.claudeDir);
   expect(shown).toContain('npm install -g @anthropic-ai/claude-code');
+  expect(shown).toMatch(/Codex\s+Not installed.*npm install -g @openai\/codex.*Airlock\s+Not installed/s);
   const size = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
   expect(size).toBeGreaterThan(0);
   expect(size).toBeLessThan(70_000);

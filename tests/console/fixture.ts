@@ -45,11 +45,15 @@ export const test = base.extend<Fixtures>({
     expect(faults).toEqual([]);
   },
   async page({ relay, tab }, use) {
-    await tab.goto(relay.link);
-    await shows(tab, 'Live', '.top-bar');
+    await signIn(tab, relay);
     await use(tab);
   },
 });
+
+export async function signIn(tab: Page, relay: Relay): Promise<void> {
+  await tab.goto(relay.link);
+  await shows(tab, 'Live', '.top-bar');
+}
 
 /** Reports a claimed session on the model `big`, stopped by `failure`, and returns its key. */
 export async function blockClaim(relay: Relay, id: string, failure: object = {}, state: object = {}): Promise<string> {

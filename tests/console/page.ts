@@ -43,11 +43,28 @@ export async function openPalette(page: Page): Promise<void> {
   await page.waitForSelector('[role="combobox"]:focus');
 }
 
-/** Approves the handoff whose command the card shows. */
-export async function confirmInTerminal(page: Page, machine: Machine): Promise<void> {
-  const id = (await shows(page, ' approve ', '.handoff .command')).trim().split(' ').at(-1) ?? '';
+/** Runs the `bridgedeck approve` command that the card shows, and says yes. */
+export async function approveShown(page: Page, machine: Machine, card: string): Promise<void> {
+  const id = (await shows(page, ' approve ', `${card} .command`)).trim().split(' ').at(-1) ?? '';
   const terminal = await (await startTmux(machine)).open([...BRIDGEDECK, 'approve', id]);
   await terminal.shows('[y/N]');
   await terminal.press('y', 'Enter');
+}
+
+export async function confirmInTerminal(page: Page, machine: Machine): Promise<void> {
+  await approveShown(page, machine, '.handoff');
   await shows(page, 'Approved', '[aria-current="step"]');
+}
+
+/** Picks an option of the labelled list by its text. */
+export async function pick(page: Page, label: string, option: string): Promise<void> {
+  const select = `select[aria-label=${JSON.stringify(label)}]`;
+  await page.waitForSelector(`${select}:not([aria-busy="true"])`);
+  const values = await page.$$eval(
+    `${select} option:enabled`,
+    (all, text) => all.filter((one) => one.text === text).map(({ value }) => value),
+    option,
+  );
+  if (!values.length) throw new Error(`"${label}" does not offer "${option}".`);
+  await page.select(select, ...values);
 }
