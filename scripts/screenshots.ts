@@ -3,19 +3,36 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page } from 'puppeteer';
-import { HOUR, MINUTE, SECOND } from '../shared/time.ts';
-import { confirmInTerminal, openPalette, press, shows, visit, visitSession } from '../tests/console/page.ts';
-import { Transcript } from '../tests/console/transcript.ts';
+import { HOUR, SECOND } from '../shared/time.ts';
+import {
+  approveShown,
+  confirmInTerminal,
+  openPalette,
+  pick,
+  press,
+  shows,
+  visit,
+  visitSession,
+} from '../tests/console/page.ts';
+import { reportUsage } from '../tests/console/transcript.ts';
+import { startAnthropicMock } from '../tests/rig/anthropic/mock.ts';
+import { overloaded } from '../tests/rig/anthropic/replies.ts';
+import { installClaudeCode } from '../tests/rig/claude-code.ts';
+import { ensureClis } from '../tests/rig/clis.ts';
+import { installCodex } from '../tests/rig/codex.ts';
 import { CHECKOUT, Machine } from '../tests/rig/machine.ts';
+import { startOpenAiMock } from '../tests/rig/openai/mock.ts';
+import { say, withUsage } from '../tests/rig/openai/replies.ts';
 import { type Relay, startRelay } from '../tests/rig/relay.ts';
 import { callPageTool, launchBrowser } from './lib/browser.ts';
+import { startWorkday } from './lib/workday.ts';
 
 const OPUS = 'claude-opus-5-6';
-const SONNET = 'claude-sonnet-5-6';
 const VIEWPORTS = [
   { width: 1440, height: 900 },
-  { width: 390, height: 1200 },
+  { width: 390, height: 844 },
 ];
+const RESET = Date.now() + 2.7 * HOUR;
 const [folder] = process.argv.slice(2);
 
 function setTheme(page: Page, value: string): Promise<void> {
@@ -27,34 +44,14 @@ async function capture(page: Page, view: string): Promise<void> {
   mkdirSync(folder, { recursive: true });
   for (const viewport of VIEWPORTS) {
     await page.setViewport(viewport);
+    await page.evaluate(() => scrollTo(0, 0));
     for (const theme of ['light', 'dark']) {
       await setTheme(page, theme);
       await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
-      await page.screenshot({ path: join(folder, `${view}-${viewport.width}-${theme}.png`) });
+      await page.screenshot({ path: join(folder, `${view}-${viewport.width}-${theme}.png`), fullPage: true });
     }
   }
   await page.setViewport(VIEWPORTS[0] ?? null);
-}
-
-function writeTranscripts(machine: Machine): Transcript {
-  const start = (project: string, age: number, task: string) =>
-    Object.assign(new Transcript(machine, `/home/dev/${project}`), { age }).prompt(task);
-  start('docs-site', 8 * MINUTE, 'Fix the broken anchors in the API reference').answer(SONNET, 'Fixed 14.', 38_200);
-  start('search', 20 * SECOND, 'Profile the slow facet query').useTool(
-    SONNET,
-    'Bash',
-    { command: 'make bench' },
-    91_400,
-  );
-  start('mobile', 2 * MINUTE, 'Move the settings screen to the new router').useTool(SONNET, 'Read', {}, 264_000);
-
-  const checkout = start('checkout', 7 * MINUTE, 'Make refunds idempotent and cover the retry path with tests');
-  checkout.age = 5 * MINUTE;
-  checkout.useTool(OPUS, 'Edit', { file_path: 'src/refunds/create.ts' }, 388_000);
-  checkout.age = 3 * MINUTE;
-  checkout.useTool(OPUS, 'Bash', { command: 'npm test -- refunds' }, 412_000);
-  checkout.age = 0;
-  return checkout.overload();
 }
 
 async function reportOtherAgents(relay: Relay): Promise<void> {
@@ -66,7 +63,12 @@ async function reportOtherAgents(relay: Relay): Promise<void> {
   });
 }
 
+ensureClis();
+await using anthropic = await startAnthropicMock(overloaded);
+await using openai = await startOpenAiMock(() => withUsage(say('Fixed 14.'), 23, new Date(Date.now() + 4 * HOUR)));
 await using machine = new Machine();
+installClaudeCode(machine, anthropic, 'subscription');
+const codex = installCodex(machine, openai, 'subscription');
 mkdirSync(join(machine.claudeDir, 'projects'), { recursive: true });
 const relay = await startRelay(machine, ['--no-desktop-notify']);
 await using browser = await launchBrowser();
@@ -79,20 +81,53 @@ await page.goto(relay.link);
 await shows(page, 'No sessions yet');
 await capture(page, 'first-run');
 
-const checkout = writeTranscripts(machine);
+await visit(page, '#/limits');
+await shows(page, 'No reading yet');
+await capture(page, 'limits-empty');
+
+const { checkout, search, mobile } = startWorkday(machine);
+const docs = join(machine.home, 'docs-site');
+mkdirSync(docs);
+await codex.exec('Fix the broken anchors in the API reference', ['--cd', docs]);
+await relay.session({ id: checkout.id });
+await reportUsage(machine, checkout, 96, 82, RESET);
+await shows(page, '96% used');
+await pick(page, 'Continue on', 'Codex');
+await press(page, 'Propose grant');
+await press(page, 'Approve A');
+await shows(page, 'Confirm in the terminal');
+await capture(page, 'grant');
+await approveShown(page, machine, '.request');
+await shows(page, 'Revoke');
+await shows(page, '23% used');
+await capture(page, 'limits');
+
+await visit(page, '#/');
+for (const transcript of [checkout, search, mobile]) transcript.hitLimit(RESET);
+await reportUsage(machine, checkout, 100, 83, RESET);
 await reportOtherAgents(relay);
-await shows(page, 'Watching 5 sessions');
-await shows(page, 'Continue checkout');
-await capture(page, 'sessions');
+await shows(page, 'Continue 3 sessions');
+await pick(page, 'Target for mobile', 'Wait for the reset');
+await capture(page, 'group');
 
 await visitSession(page, 'claim:etl-7');
 await shows(page, 'No model switch can help');
 await capture(page, 'no-switch');
 
+await visitSession(page, mobile.key);
+await press(page, 'Approve A');
+await confirmInTerminal(page, machine);
+await press(page, 'Schedule it');
+await shows(page, 'Starts at the reset');
+await capture(page, 'scheduled');
+await visit(page, '#/');
+await shows(page, 'Scheduled');
+await capture(page, 'sessions');
+
 await visitSession(page, checkout.key);
-await shows(page, 'Pending approval');
+await shows(page, 'Carried');
 await setTheme(page, 'dark');
-await page.setViewport({ width: 1440, height: 1080, deviceScaleFactor: 1.5 });
+await page.setViewport({ width: 1440, height: 1200, deviceScaleFactor: 1.5 });
 await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
 await page.screenshot({ path: join(CHECKOUT, 'docs/images/console.png') });
 
@@ -104,6 +139,11 @@ await confirmInTerminal(page, machine);
 await press(page, 'Continue');
 await shows(page, 'Ready to resume');
 await capture(page, 'resume');
+
+await visit(page, '#/');
+await shows(page, 'Open the handoff');
+await capture(page, 'standing');
+await visitSession(page, checkout.key);
 
 await press(page, 'Incident report');
 await shows(page, 'Copy Markdown');
