@@ -1,4 +1,4 @@
-import { appendFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, utimesSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { RESUME_PREFIX } from '../shared/handoffs/propose.ts';
@@ -108,4 +108,21 @@ test('Codex is not started while there is no session, and a broken one is report
   await relay.tool('get_routes');
   const { sources } = await relay.overview();
   expect(sources.find(({ source }) => source === 'codex')?.problem).toContain('did not list its models');
+});
+
+test('after a rewind, the file with the branch that was taken back no longer speaks for the session', async () => {
+  await using machine = new Machine();
+  const { id, add } = begin(machine);
+  add(prompt('The request that was taken back') + overload());
+  const day = join(machine.codexDir, 'sessions/2025/03/09');
+  const old = join(day, `rollout-2025-03-09T10-00-00-${id}.jsonl`);
+  const [header] = readFileSync(old, 'utf8').split('\n');
+  utimesSync(old, new Date(), new Date(Date.now() - MINUTE));
+  writeFileSync(
+    join(day, `rollout-2025-03-09T10-05-00-${id}_${crypto.randomUUID()}.jsonl`),
+    `${header}\n${prompt('The request that stands now')}`,
+  );
+
+  const relay = await startRelay(machine);
+  expect(await relay.sessions()).toMatchObject([{ id, task: 'The request that stands now', blocked_reason: null }]);
 });

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import type { Observation } from '../../../shared/sessions/observe.ts';
 import type { Facts } from '../../../shared/sessions/session.ts';
 import { oneAtATime } from '../../setup/timers.ts';
@@ -6,7 +6,7 @@ import type { Sink } from '../adapter.ts';
 import { isHistory, isStale } from '../freshness.ts';
 import { tail, timeOf } from '../tail.ts';
 import { type Header, isHelperThread, readHeader } from './lines.ts';
-import { accountOf, VENDOR } from './notes.ts';
+import { accountOf, notesOf, VENDOR } from './notes.ts';
 import { rolloutTranslator } from './translate.ts';
 import type { WriterLocks } from './writer-lock.ts';
 
@@ -14,10 +14,12 @@ interface Surroundings {
   sink: Sink;
   locks: WriterLocks;
   isStarting(): boolean;
+  /** For each thread, the file that was last reported. */
+  latest: Map<string, string>;
 }
 
 /** Gives a function that reports what is new in one rollout. */
-export function followRollout(path: string, { sink, locks, isStarting }: Surroundings): () => Promise<void> {
+export function followRollout(path: string, { sink, locks, isStarting, latest }: Surroundings): () => Promise<void> {
   let header: Header | undefined;
   let file: ReturnType<typeof tail> | undefined;
 
@@ -34,6 +36,16 @@ export function followRollout(path: string, { sink, locks, isStarting }: Surroun
       native: { rollout: path, provider },
       ...(parent && { forked_from: { id: parent, at: timeOf(thread.timestamp, at) } }),
     };
+  }
+
+  /** A rewind moves a thread to a new file, and the old one then ends on the branch that was taken back. */
+  function isLeftBehind(id: string): boolean {
+    const session = sink.session(id);
+    const current = latest.get(id) ?? (session && notesOf(session).rollout) ?? path;
+    const changedAt = (file: string) => statSync(file, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (current !== path && changedAt(current) > changedAt(path)) return true;
+    latest.set(id, path);
+    return false;
   }
 
   return oneAtATime(async () => {
@@ -60,7 +72,8 @@ export function followRollout(path: string, { sink, locks, isStarting }: Surroun
         ...(pid === null && isOver && { signal: { is: 'exit' } }),
       };
       const history = isHistory(seen, isStarting(), fresh);
-      await sink.report(id, { observations: [opening, ...seen, presence], history }, { path, offset });
+      if (!isLeftBehind(id))
+        await sink.report(id, { observations: [opening, ...seen, presence], history }, { path, offset });
     }
     file.advance(offset);
   });

@@ -12,8 +12,6 @@ import { followRollout } from './rollout.ts';
 import { stallOf } from './stall.ts';
 import { writerLocks } from './writer-lock.ts';
 
-const UUID_LENGTH = 36;
-
 /** Follows the sessions of one CODEX_HOME: what they did, from rollouts, and whether they are open, from locks. */
 export function watchCodexHome(home: string, options: WatchOptions) {
   const { sink, signal, warn } = options;
@@ -21,11 +19,12 @@ export function watchCodexHome(home: string, options: WatchOptions) {
   const ensureWatch = folderWatches(signal);
   const locks = writerLocks(home);
   const readers = new Map<string, () => Promise<void>>();
+  const latest = new Map<string, string>();
   let starting = true;
   let isFound = false;
 
   function read(path: string): Promise<void> {
-    const reader = readers.get(path) ?? followRollout(path, { sink, locks, isStarting: () => starting });
+    const reader = readers.get(path) ?? followRollout(path, { sink, locks, latest, isStarting: () => starting });
     readers.set(path, reader);
     return reader().catch(warn);
   }
@@ -77,8 +76,8 @@ export function watchCodexHome(home: string, options: WatchOptions) {
       .flatMap(foldersIn)
       .flatMap(foldersIn)
       .filter((day) => ensureWatch(day, (name) => name.endsWith('.jsonl') && read(join(day, name))));
-    const locked = new Set(namesIn(locks.folder).map((name) => basename(name, '.lock')));
-    await readRecent(days, options, (path) => locked.has(basename(path, '.jsonl').slice(-UUID_LENGTH)), read);
+    const locked = namesIn(locks.folder).map((name) => basename(name, '.lock'));
+    await readRecent(days, options, (path) => locked.some((id) => basename(path).includes(id)), read);
     if (starting) for (const name of locked) onLock(name);
   });
 
