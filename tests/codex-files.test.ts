@@ -117,10 +117,11 @@ test('after a rewind, the file with the branch that was taken back no longer spe
   const day = join(machine.codexDir, 'sessions/2025/03/09');
   const old = join(day, `rollout-2025-03-09T10-00-00-${id}.jsonl`);
   const [header] = readFileSync(old, 'utf8').split('\n');
+  const answer = JSON.stringify({ type: 'response_item', payload: { type: 'message', role: 'assistant' } });
   utimesSync(old, new Date(), new Date(Date.now() - MINUTE));
   writeFileSync(
     join(day, `rollout-2025-03-09T10-05-00-${id}_${crypto.randomUUID()}.jsonl`),
-    `${header}\n${prompt('The request that stands now')}`,
+    `${header}\n${prompt('The request that stands now')}${answer}\n`,
   );
 
   const relay = await startRelay(machine);
