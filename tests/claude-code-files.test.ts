@@ -86,16 +86,19 @@ test('old history never notifies, whether it is there at the start, copied in or
   expect(await relay.sessions()).toMatchObject([{ id: recent.id, status: 'blocked' }]);
 
   utimesSync(ancient.path, new Date(), new Date());
-  await relay.session({ id: blockedBefore(2 * HOUR, 0).id, status: 'blocked' });
+  const copied = Object.assign(new Transcript(machine), { age: 2 * HOUR }).prompt('Fix the build');
+  await relay.session({ id: copied.id });
+  await relay.session({ id: copied.overload().id, status: 'blocked' });
   expect(await notified()).toEqual([]);
 });
 
 test('a block notifies once through failed attempts, and only a real answer clears it', async ({ machine }) => {
-  const { start, notified } = await startNotifying(machine);
+  const { start, notified, deliveries } = await startNotifying(machine);
   const relay = await start();
   await relay.overview();
   const transcript = begin(machine).overload();
   const { id } = await relay.session({ id: transcript.id, status: 'blocked' });
+  await until(() => deliveries.length);
   transcript.prompt('Try again');
   await relay.session({ id, status: 'running' });
   transcript.overload().answer('<synthetic>', 'No response requested.');

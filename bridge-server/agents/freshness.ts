@@ -14,7 +14,8 @@ export function isStale(time: string): boolean {
 export function isHistory(observations: Observation[], starting: boolean, fresh: boolean): boolean {
   if (starting && fresh) return true;
   const happened = observations.findLast(({ signal }) => signal?.is === 'failure')?.at;
-  return happened !== undefined && (starting || fresh) && isStale(happened);
+  // A file that is being copied in arrives in several reads, and only the first is fresh.
+  return happened !== undefined && (starting || fresh || happened < iso(performance.timeOrigin)) && isStale(happened);
 }
 
 /** It looks open, but no process is known and it has long been silent. */
