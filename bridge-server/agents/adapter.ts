@@ -6,6 +6,7 @@ import type { PermissionLevel } from '../../shared/sessions/permissions.ts';
 import type { Billing, Session } from '../../shared/sessions/session.ts';
 import type { Paths } from '../setup/paths.ts';
 import type { Destination, Transcript } from '../transfer/request.ts';
+import type { Worker } from './worker.ts';
 
 /** Where an adapter's observations go. Ids are the agent's own. */
 export interface Sink {
@@ -98,6 +99,8 @@ export interface Adapter {
   /** Whether the open process goes back to work by itself when its limit resets. */
   continuesByItself?(session: Session): boolean;
   portable?: Portable;
+  /** Loads the code that runs jobs. `signal` ends any process that it keeps warm. */
+  worker?(signal: AbortSignal): Promise<Worker>;
   /** Each gives the file that it changed, or null if that was already as it should be. */
   hooks?: Record<'connect' | 'disconnect', () => string | null | Promise<string | null>>;
 }
