@@ -7,6 +7,8 @@ import type { Route } from './handoffs/routes.ts';
 import type { Meter } from './sessions/headroom.ts';
 import type { SessionView } from './sessions/view.ts';
 
+export const DEFAULT_PORT = 4783;
+
 export const SCOPES = ['read', 'submit', 'control', 'workflows', 'report', 'admin'] as const;
 export type Scope = (typeof SCOPES)[number];
 

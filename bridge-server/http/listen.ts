@@ -1,10 +1,9 @@
 import { once } from 'node:events';
 import { chmodSync, rmSync } from 'node:fs';
 import { createServer, type Server } from 'node:http';
+import { DEFAULT_PORT } from '../../shared/api.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { messageOf } from '../../shared/text.ts';
-
-export const DEFAULT_PORT = 4783;
 
 async function listenOn(server: Server, port: number): Promise<number> {
   await once(server.listen(port, '127.0.0.1'), 'listening');

@@ -1,15 +1,7 @@
 import { signal } from '@preact/signals';
+import { ACTIVITY_HREF, LIMITS_HREF, REPLAY_HREF } from '../../shared/ui/console-links.ts';
 
 export type Route = { view: 'sessions' | 'limits' | 'activity' | 'replay' } | { view: 'session'; key: string };
-
-export const SESSIONS_HREF = '#/';
-export const LIMITS_HREF = '#/limits';
-export const ACTIVITY_HREF = '#/activity';
-export const REPLAY_HREF = '#/replay';
-
-export function sessionHref(key: string): string {
-  return `#/session?${new URLSearchParams({ key })}`;
-}
 
 function routeOf(hash: string): Route {
   const [path, query] = hash.split('?');

@@ -1,9 +1,9 @@
 import { signal } from '@preact/signals';
 import pRetry from 'p-retry';
 import type { ToolListing } from '../../shared/api.ts';
+import { PATIENTLY } from '../../shared/client/follow.ts';
 import { messageOf } from '../../shared/text.ts';
 import { relay } from './relay/client.ts';
-import { PATIENTLY } from './relay/live.ts';
 
 type WebMcpState = { is: 'off' | 'starting' } | { is: 'on'; tools: ToolListing[] } | { is: 'refused'; reason: string };
 

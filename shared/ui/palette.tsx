@@ -12,6 +12,8 @@ export interface PaletteItem {
   /** Searched, but not shown. */
   keywords?: string;
   icon: LucideIcon;
+  /** For an item that shows something in the palette's place. */
+  staysOpen?: boolean;
   run(): void;
 }
 
@@ -41,7 +43,7 @@ export function Palette({ items, onClose }: { items: PaletteItem[]; onClose(): v
   }, [chosen?.id, query]);
 
   function run(item: PaletteItem) {
-    onClose();
+    if (!item.staysOpen) onClose();
     item.run();
   }
 

@@ -4,8 +4,8 @@ import type { JournalEvent } from '../../../shared/events.ts';
 import { visible } from '../../../shared/text.ts';
 import { Badge } from '../../../shared/ui/badge.tsx';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
+import { Empty } from '../../../shared/ui/states.tsx';
 import { JournalList, JsonBlock } from '../parts/journal-list.tsx';
-import { Empty } from '../parts/states.tsx';
 
 function headline({ kind, summary, data }: JournalEvent) {
   return (

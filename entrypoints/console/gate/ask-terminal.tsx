@@ -1,10 +1,11 @@
 import { SquareTerminal } from 'lucide-preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { SignInRequest } from '../../../shared/api.ts';
+import { problemOf } from '../../../shared/client/connection.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
-import { problemOf, relay } from '../relay/client.ts';
+import { relay } from '../relay/client.ts';
 import { signIn, signInProblem } from './link.ts';
 
 /** Yields nothing if the person gives up first. */

@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
 import { Refusal } from '../../../shared/refusal.ts';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
+import { ProblemNotice } from '../../../shared/ui/notice.tsx';
 import logo from '../logo.svg';
-import { ProblemNotice } from '../parts/notice.tsx';
 import { relay } from '../relay/client.ts';
 import { AskTerminal } from './ask-terminal.tsx';
 import './gate.css';

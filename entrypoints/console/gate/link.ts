@@ -1,7 +1,8 @@
 import { signal } from '@preact/signals';
+import { problemOf } from '../../../shared/client/connection.ts';
 import type { Problem } from '../../../shared/refusal.ts';
-import { problemOf, relay, token } from '../relay/client.ts';
-import { SESSIONS_HREF } from '../route.ts';
+import { SESSIONS_HREF } from '../../../shared/ui/console-links.ts';
+import { relay, token } from '../relay/client.ts';
 
 export const redeeming = signal(false);
 export const signInProblem = signal<Problem>();
@@ -17,9 +18,10 @@ export async function signIn(obtain: () => Promise<string | undefined>): Promise
 }
 
 async function redeemLink(): Promise<void> {
-  const code = new URLSearchParams(location.hash.slice(1)).get('code');
+  const { code, next } = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (!code) return;
-  history.replaceState(null, '', SESSIONS_HREF);
+  // The extension's links name a view.
+  location.replace(next?.startsWith('#/') ? next : SESSIONS_HREF);
   redeeming.value = true;
   await signIn(async () => (await relay.redeemCode(code)).token);
   redeeming.value = false;

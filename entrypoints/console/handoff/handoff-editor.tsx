@@ -1,7 +1,7 @@
 import { useLayoutEffect } from 'preact/hooks';
 import type { HandoffDetail, SessionDetail, SourceStatus } from '../../../shared/api.ts';
 import { Button } from '../../../shared/ui/button.tsx';
-import { attempt } from '../parts/toast.tsx';
+import { attempt } from '../../../shared/ui/toast.tsx';
 import { relay } from '../relay/client.ts';
 import { Reading, TargetSelect } from './choices.tsx';
 

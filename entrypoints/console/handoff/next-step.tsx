@@ -1,11 +1,11 @@
 import type { HandoffDetail, Overview, SessionDetail } from '../../../shared/api.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
+import { sessionHref } from '../../../shared/ui/console-links.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
+import { attempt } from '../../../shared/ui/toast.tsx';
 import { Decision } from '../parts/decision.tsx';
-import { attempt } from '../parts/toast.tsx';
 import { relay } from '../relay/client.ts';
-import { sessionHref } from '../route.ts';
 import { ProposeButton } from './choices.tsx';
 import { ResumeStep } from './resume-step.tsx';
 import { ScheduledStep } from './scheduled-step.tsx';

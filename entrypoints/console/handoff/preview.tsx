@@ -1,9 +1,9 @@
 import { useState } from 'preact/hooks';
 import type { HandoffView } from '../../../shared/handoffs/handoff.ts';
 import { Button } from '../../../shared/ui/button.tsx';
+import { Fields } from '../../../shared/ui/fields.tsx';
 import { percent } from '../../../shared/ui/format.ts';
 import { Gauge } from '../../../shared/ui/gauge.tsx';
-import { Fields } from '../parts/fields.tsx';
 
 const LINES_AT_FIRST = 4;
 const CHARACTERS_AT_FIRST = 160;

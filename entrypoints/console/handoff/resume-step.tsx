@@ -5,9 +5,9 @@ import type { JournalEvent } from '../../../shared/events.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
+import { Notice } from '../../../shared/ui/notice.tsx';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
-import { Notice } from '../parts/notice.tsx';
-import { attempt } from '../parts/toast.tsx';
+import { attempt } from '../../../shared/ui/toast.tsx';
 import { relay } from '../relay/client.ts';
 
 function situation(handoff: HandoffDetail, result: ResumeResult | undefined, handedBack: boolean): string {

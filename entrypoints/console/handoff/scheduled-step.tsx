@@ -2,7 +2,7 @@ import type { HandoffView } from '../../../shared/handoffs/handoff.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
-import { attempt } from '../parts/toast.tsx';
+import { attempt } from '../../../shared/ui/toast.tsx';
 import { relay } from '../relay/client.ts';
 
 function Timing({ handoff: { starts_at, target } }: { handoff: HandoffView }) {

@@ -1,23 +1,16 @@
 import { signal } from '@preact/signals';
 import type { SessionDetail } from '../../../shared/api.ts';
-import { type HandoffView, isUnderway, type When } from '../../../shared/handoffs/handoff.ts';
+import type { Choice } from '../../../shared/handoffs/choice.ts';
+import { type HandoffView, isUnderway } from '../../../shared/handoffs/handoff.ts';
 import type { Route } from '../../../shared/handoffs/routes.ts';
 import type { SessionView } from '../../../shared/sessions/view.ts';
-import { attempt } from '../parts/toast.tsx';
+import { attempt } from '../../../shared/ui/toast.tsx';
 import { relay } from '../relay/client.ts';
 
 /** A session and its latest handoff, from the overview or from its own page. */
 export interface Subject {
   session: SessionView;
   handoff?: HandoffView | null;
-}
-
-export interface Choice {
-  target: string;
-  when: When;
-  allow_metered: boolean;
-  /** Whether the relay has to read the conversation before it answers. */
-  rewrites: boolean;
 }
 
 /** The choices that the relay has not answered yet, by session key. */
@@ -37,21 +30,6 @@ export function isEditable({ status }: HandoffView): boolean {
 
 export function canChoose({ session, handoff }: Subject): boolean {
   return !session.continued_in && (!handoff || isEditable(handoff) || !isUnderway(handoff.status));
-}
-
-/** Routes are listed with their billing, so choosing one opts in. */
-export function switchTo({ id, needs_opt_in, rewrites }: Route): Choice {
-  return { target: id, when: 'now', allow_metered: needs_opt_in, rewrites };
-}
-
-/** Waiting on the same model, where there is a reset to wait for. */
-export function waitFor({ resets_at, active_model }: SessionView): Choice | undefined {
-  if (!active_model || !resets_at || Date.parse(resets_at) <= Date.now()) return undefined;
-  return { target: active_model, when: 'at_reset', allow_metered: false, rewrites: false };
-}
-
-export function isWaiting(handoff: Subject['handoff']): boolean {
-  return handoff?.when === 'at_reset' && isUnderway(handoff.status);
 }
 
 /** The relay's advice, or else the last target. */

@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import type { SourceStatus } from '../../../shared/api.ts';
 import { iso, MINUTE } from '../../../shared/time.ts';
 import { Select } from '../../../shared/ui/select.tsx';
-import { attempt } from '../parts/toast.tsx';
+import { attempt } from '../../../shared/ui/toast.tsx';
 import { relay } from '../relay/client.ts';
 
 /** The next 8 am, in the local form that a `datetime-local` field takes. */

@@ -4,8 +4,8 @@ import type { Meter } from '../../../shared/sessions/headroom.ts';
 import { visible } from '../../../shared/text.ts';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
 import { agentName, sentenceCase } from '../../../shared/ui/format.ts';
+import { metersByAccount, UsageMeter } from '../../../shared/ui/meters.tsx';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
-import { metersByAccount, UsageMeter } from './meters.tsx';
 
 function Account({ meters, overview }: { meters: [Meter, ...Meter[]]; overview: Overview }) {
   const [{ source, payer }] = meters;

@@ -1,5 +1,5 @@
 import type { Overview } from '../../../shared/api.ts';
-import { Notice } from '../parts/notice.tsx';
+import { Notice } from '../../../shared/ui/notice.tsx';
 import { RequestCard } from '../sessions/cards.tsx';
 import { GrantForm } from './grant-form.tsx';
 import { GrantList } from './grant-list.tsx';

@@ -4,9 +4,9 @@ import type { ActionView, Overview } from '../../../shared/api.ts';
 import type { Intent } from '../../../shared/approvals/action.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
+import { Notice } from '../../../shared/ui/notice.tsx';
+import { attempt } from '../../../shared/ui/toast.tsx';
 import { relay } from '../relay/client.ts';
-import { Notice } from './notice.tsx';
-import { attempt } from './toast.tsx';
 
 interface Props {
   action: Pick<ActionView, 'id' | 'revision' | 'tier' | 'requested'>;

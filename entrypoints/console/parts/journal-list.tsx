@@ -2,19 +2,19 @@ import { ChevronRight } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
+import type { JournalQuery } from '../../../shared/client/connection.ts';
 import type { JournalEvent } from '../../../shared/events.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
+import { sessionHref } from '../../../shared/ui/console-links.ts';
 import { CopyButton } from '../../../shared/ui/copy.tsx';
 import { displayName } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
-import type { JournalQuery } from '../relay/client.ts';
 import { useJournal } from '../relay/journal.ts';
-import { sessionHref } from '../route.ts';
 import './journal-list.css';
-import { ProblemNotice } from './notice.tsx';
-import { Pending } from './states.tsx';
-import { attempt } from './toast.tsx';
+import { ProblemNotice } from '../../../shared/ui/notice.tsx';
+import { Pending } from '../../../shared/ui/states.tsx';
+import { attempt } from '../../../shared/ui/toast.tsx';
 
 interface Props {
   category: JournalQuery['category'];

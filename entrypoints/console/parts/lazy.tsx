@@ -1,8 +1,8 @@
 import type { ComponentType } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
+import { createResource } from '../../../shared/client/resource.ts';
 import { Refusal } from '../../../shared/refusal.ts';
-import { createResource } from '../relay/resource.ts';
-import { Pending } from './states.tsx';
+import { Pending } from '../../../shared/ui/states.tsx';
 
 function explain(): never {
   throw new Refusal(

@@ -1,6 +1,7 @@
 import { useSignal } from '@preact/signals';
+import type { JournalQuery } from '../../../shared/client/connection.ts';
 import type { JournalEvent } from '../../../shared/events.ts';
-import { type JournalQuery, relay } from './client.ts';
+import { relay } from './client.ts';
 import { useLive } from './live.ts';
 
 const PAGE = 100;

@@ -1,53 +1,22 @@
 import { signal } from '@preact/signals';
-import pRetry from 'p-retry';
 import { useEffect, useLayoutEffect, useMemo } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
+import { type ConnectionState, follow } from '../../../shared/client/follow.ts';
+import { createResource, type Resource } from '../../../shared/client/resource.ts';
 import type { JournalEvent } from '../../../shared/events.ts';
 import { DAY, SECOND } from '../../../shared/time.ts';
 import { relay } from './client.ts';
-import { createResource, type Resource, sleep } from './resource.ts';
-
-export const PATIENTLY = { retries: Number.POSITIVE_INFINITY, minTimeout: 250, maxTimeout: 4 * SECOND };
 
 /** A meter can move with no event in the journal. */
 const METER_REFRESH = 20 * SECOND;
 
-export const connection = signal<'connecting' | 'live' | 'lost'>('connecting');
+export const connection = signal<ConnectionState>('connecting');
 
 /** Each is told of every event, and is called without one when events may have been missed. */
 const listeners = new Set<(event?: JournalEvent) => void>();
 
-/** Every connection starts from a fresh overview, which also replaces a cursor that has expired. */
-async function connect(overview: Resource<Overview>, signal: AbortSignal) {
-  await overview.reload();
-  const cursor = overview.data.peek()?.last_event_id;
-  if (cursor === undefined || overview.problem.peek()) throw new Error('The overview did not load.');
-  return relay.events(cursor, signal);
-}
-
-async function follow(overview: Resource<Overview>, signal: AbortSignal): Promise<void> {
-  function write({ data }: { data: string }) {
-    const event: JournalEvent = JSON.parse(data);
-    for (const listener of listeners) listener(event);
-    overview.reload();
-  }
-  function markLost() {
-    if (!signal.aborted) connection.value = 'lost';
-  }
-
-  connection.value = 'connecting';
-  while (!signal.aborted) {
-    try {
-      const stream = await pRetry(() => connect(overview, signal), { ...PATIENTLY, signal, onFailedAttempt: markLost });
-      if (connection.peek() === 'lost') for (const listener of listeners) listener();
-      connection.value = 'live';
-      await stream.pipeTo(new WritableStream({ write }));
-    } catch {
-      // A stream that breaks and one that ends have the same remedy.
-    }
-    markLost();
-    await sleep(PATIENTLY.minTimeout);
-  }
+function tellListeners(event?: JournalEvent): void {
+  for (const listener of listeners) listener(event);
 }
 
 /** Holds the event stream open, and keeps the overview current. */
@@ -55,7 +24,7 @@ export function useOverview(): Resource<Overview> {
   const overview = useMemo(() => createResource(relay.overview), []);
   useLayoutEffect(() => {
     const unmounted = new AbortController();
-    follow(overview, unmounted.signal);
+    follow({ relay, overview, state: connection, signal: unmounted.signal, onEvent: tellListeners });
     const timer = setInterval(() => document.hidden || overview.reload(), METER_REFRESH);
     return () => {
       unmounted.abort();

@@ -1,7 +1,7 @@
 import type { SessionDetail } from '../../../shared/api.ts';
+import type { Resource } from '../../../shared/client/resource.ts';
 import { relay } from './client.ts';
 import { useDeadlines, useLive } from './live.ts';
-import type { Resource } from './resource.ts';
 
 /** What happens to another session can change the routes of this one. */
 const ABOUT_ACCOUNTS = ['blocked', 'unblocked', 'headroom_low'];

@@ -5,9 +5,9 @@ import { visible } from '../../../shared/text.ts';
 import { Badge } from '../../../shared/ui/badge.tsx';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
 import { sentenceCase } from '../../../shared/ui/format.ts';
+import { Empty } from '../../../shared/ui/states.tsx';
 import { toneOf } from '../parts/event-tone.ts';
 import { JournalList, JsonBlock } from '../parts/journal-list.tsx';
-import { Empty } from '../parts/states.tsx';
 
 function headline(event: JournalEvent) {
   return (

@@ -1,6 +1,8 @@
 import { useState } from 'preact/hooks';
 import type { SessionDetail, SourceStatus } from '../../../shared/api.ts';
+import { switchTo } from '../../../shared/handoffs/choice.ts';
 import { isUnderway } from '../../../shared/handoffs/handoff.ts';
+import { common, routesByAgent } from '../../../shared/handoffs/route-groups.ts';
 import { objection, type Route } from '../../../shared/handoffs/routes.ts';
 import { FAILURE_WORDS } from '../../../shared/sessions/session.ts';
 import { visible } from '../../../shared/text.ts';
@@ -9,8 +11,7 @@ import { Button } from '../../../shared/ui/button.tsx';
 import { agentName, BILLING_WORDS, percent, sentenceCase, tokenCount } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { Reading } from '../handoff/choices.tsx';
-import { canChoose, choiceInFlight, choose, isChoosing, switchTo } from '../handoff/target.ts';
-import { common, routesByAgent } from './route-groups.ts';
+import { canChoose, choiceInFlight, choose, isChoosing } from '../handoff/target.ts';
 
 const SHOWN_AT_FIRST = 4;
 

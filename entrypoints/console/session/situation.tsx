@@ -1,16 +1,16 @@
 import { CornerDownRight } from 'lucide-preact';
 import type { Overview, SessionDetail } from '../../../shared/api.ts';
+import { isWaiting } from '../../../shared/handoffs/choice.ts';
 import { needsAttention } from '../../../shared/sessions/attention.ts';
 import type { SessionView } from '../../../shared/sessions/view.ts';
 import { visible } from '../../../shared/text.ts';
+import { sessionHref } from '../../../shared/ui/console-links.ts';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
 import { agentName } from '../../../shared/ui/format.ts';
+import { Notice } from '../../../shared/ui/notice.tsx';
 import { STATUS_LOOK } from '../../../shared/ui/status-badge.tsx';
 import { WaitButton } from '../handoff/choices.tsx';
-import { isWaiting } from '../handoff/target.ts';
-import { Notice } from '../parts/notice.tsx';
 import { StopReason } from '../parts/stop-reason.tsx';
-import { sessionHref } from '../route.ts';
 
 interface Props {
   detail: SessionDetail;

@@ -1,19 +1,21 @@
 import { ArrowRight, ChevronRight, Stamp } from 'lucide-preact';
 import type { ActionView, Overview } from '../../../shared/api.ts';
+import { waitFor } from '../../../shared/handoffs/choice.ts';
 import { needsAttention } from '../../../shared/sessions/attention.ts';
+import type { Entry } from '../../../shared/sessions/inbox.ts';
 import { visible } from '../../../shared/text.ts';
 import { Badge } from '../../../shared/ui/badge.tsx';
+import { sessionHref } from '../../../shared/ui/console-links.ts';
+import { Fields } from '../../../shared/ui/fields.tsx';
 import { displayName } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { StatusBadge, UnverifiedBadge } from '../../../shared/ui/status-badge.tsx';
 import { WaitButton } from '../handoff/choices.tsx';
 import { HandoffStanding } from '../handoff/standing.tsx';
-import { isChoosing, waitFor } from '../handoff/target.ts';
+import { isChoosing } from '../handoff/target.ts';
 import { Decision } from '../parts/decision.tsx';
-import { Fields } from '../parts/fields.tsx';
 import { StopReason } from '../parts/stop-reason.tsx';
-import { go, sessionHref } from '../route.ts';
-import type { Entry } from './inbox.ts';
+import { go } from '../route.ts';
 
 interface Placement {
   overview: Overview;

@@ -1,18 +1,18 @@
 import type { Overview } from '../../../shared/api.ts';
 import { visible } from '../../../shared/text.ts';
+import { sessionHref } from '../../../shared/ui/console-links.ts';
+import { Fields } from '../../../shared/ui/fields.tsx';
 import { displayName, tokenCount } from '../../../shared/ui/format.ts';
+import { ProblemNotice } from '../../../shared/ui/notice.tsx';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { StatusBadge, UnverifiedBadge } from '../../../shared/ui/status-badge.tsx';
 import { Reading, TargetSelect } from '../handoff/choices.tsx';
 import { isChoosing } from '../handoff/target.ts';
 import { Decision } from '../parts/decision.tsx';
-import { Fields } from '../parts/fields.tsx';
-import { ProblemNotice } from '../parts/notice.tsx';
 import { StopReason } from '../parts/stop-reason.tsx';
 import { useSessionDetail } from '../relay/session-detail.ts';
-import { sessionHref } from '../route.ts';
 import './group-card.css';
-import type { Entry, Group } from './inbox.ts';
+import type { Entry, Group } from '../../../shared/sessions/inbox.ts';
 
 function Row({ session, handoff, overview }: Entry & { overview: Overview }) {
   const { data, problem } = useSessionDetail(session.key);

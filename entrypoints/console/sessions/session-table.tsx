@@ -1,14 +1,14 @@
 import { useState } from 'preact/hooks';
+import type { Entry } from '../../../shared/sessions/inbox.ts';
 import type { SessionView } from '../../../shared/sessions/view.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
+import { sessionHref } from '../../../shared/ui/console-links.ts';
 import { displayName } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { StatusBadge, UnverifiedBadge } from '../../../shared/ui/status-badge.tsx';
 import { HandoffStanding } from '../handoff/standing.tsx';
 import { ContextMeter } from '../parts/context-meter.tsx';
-import { sessionHref } from '../route.ts';
-import type { Entry } from './inbox.ts';
 
 const ROWS_PER_PAGE = 50;
 

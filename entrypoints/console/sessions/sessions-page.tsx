@@ -1,10 +1,10 @@
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
+import { inboxOf } from '../../../shared/sessions/inbox.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { GrantList } from '../limits/grant-list.tsx';
 import { RequestCard, UrgentCard } from './cards.tsx';
 import { GroupCard } from './group-card.tsx';
-import { inboxOf } from './inbox.ts';
 import { SessionTable } from './session-table.tsx';
 import './sessions.css';
 import { FirstRun, SourceHints } from './sources.tsx';

@@ -2,7 +2,7 @@ import { Check, ChevronRight, TriangleAlert } from 'lucide-preact';
 import type { SourceStatus } from '../../../shared/api.ts';
 import { Badge } from '../../../shared/ui/badge.tsx';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
-import { Notice } from '../parts/notice.tsx';
+import { Notice } from '../../../shared/ui/notice.tsx';
 
 function connectCommand(source: SourceStatus): string | null {
   return source.connected ? null : source.connect_command;

@@ -1,15 +1,7 @@
+import { bareKey, pressAdvertised } from '../../../shared/ui/keys.ts';
 import { closeOverlay, openOverlay, overlay } from './overlay.ts';
 
 export const PALETTE_KEYS = /Mac|iPhone|iPad/.test(navigator.userAgent) ? '⌘ K' : 'Ctrl K';
-
-function isTyping(target: EventTarget | null): boolean {
-  return target instanceof Element && target.matches('input, textarea, select, [contenteditable]');
-}
-
-/** A letter presses the button that advertises it, so a key can do only what the page shows. */
-function pressButtonFor(key: string): void {
-  document.querySelector<HTMLElement>(`button[aria-keyshortcuts="${key}"]`)?.click();
-}
 
 export function onShortcut(event: KeyboardEvent): void {
   // Autofill sends keydown events that have no key.
@@ -23,7 +15,7 @@ export function onShortcut(event: KeyboardEvent): void {
     return;
   }
   if (key === 'ESCAPE') closeOverlay();
-  if (command || overlay.value || isTyping(event.target)) return;
-  if (key === '?') openOverlay('shortcuts');
-  if (key === 'A' || key === 'R') pressButtonFor(key);
+  if (overlay.value) return;
+  if (bareKey(event) === '?') openOverlay('shortcuts');
+  pressAdvertised(event);
 }

@@ -1,13 +1,13 @@
 import { useLayoutEffect } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
+import { inboxOf } from '../../../shared/sessions/inbox.ts';
 import { Dialog } from '../../../shared/ui/dialog.tsx';
+import { Pending } from '../../../shared/ui/states.tsx';
+import { Toast } from '../../../shared/ui/toast.tsx';
 import { lazy } from '../parts/lazy.tsx';
-import { Pending } from '../parts/states.tsx';
-import { Toast } from '../parts/toast.tsx';
 import { useOverview } from '../relay/live.ts';
 import { route } from '../route.ts';
 import { SessionPage } from '../session/session-page.tsx';
-import { inboxOf } from '../sessions/inbox.ts';
 import { SessionsPage } from '../sessions/sessions-page.tsx';
 import { AgentBanner } from './agent-banner.tsx';
 import { onShortcut } from './keys.ts';

@@ -1,5 +1,5 @@
 import { Bot, Gauge, History, Inbox } from 'lucide-preact';
-import { ACTIVITY_HREF, LIMITS_HREF, REPLAY_HREF, SESSIONS_HREF } from '../route.ts';
+import { ACTIVITY_HREF, LIMITS_HREF, REPLAY_HREF, SESSIONS_HREF } from '../../../shared/ui/console-links.ts';
 
 export const VIEWS = {
   sessions: { title: 'Sessions', href: SESSIONS_HREF, icon: Inbox },

@@ -1,5 +1,5 @@
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
-import { Notice } from '../parts/notice.tsx';
+import { Notice } from '../../../shared/ui/notice.tsx';
 import { PanelDialog } from '../parts/panel-dialog.tsx';
 import { webMcp } from '../webmcp.ts';
 import { AGENT_PROMPT } from './agent-banner.tsx';

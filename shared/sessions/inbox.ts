@@ -1,7 +1,7 @@
-import type { ActionView, Overview } from '../../../shared/api.ts';
-import type { HandoffView } from '../../../shared/handoffs/handoff.ts';
-import { needsAttention } from '../../../shared/sessions/attention.ts';
-import type { SessionView } from '../../../shared/sessions/view.ts';
+import type { ActionView, Overview } from '../api.ts';
+import type { HandoffView } from '../handoffs/handoff.ts';
+import { needsAttention } from './attention.ts';
+import type { SessionView } from './view.ts';
 
 export interface Entry {
   session: SessionView;

@@ -1,8 +1,8 @@
 import { type LucideIcon, TriangleAlert } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
-import type { Problem } from '../../../shared/refusal.ts';
-import { visible } from '../../../shared/text.ts';
-import { Button } from '../../../shared/ui/button.tsx';
+import type { Problem } from '../refusal.ts';
+import { visible } from '../text.ts';
+import { Button } from './button.tsx';
 
 interface EmptyProps {
   icon: LucideIcon;

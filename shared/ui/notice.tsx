@@ -1,8 +1,8 @@
 import { Info, type LucideIcon, TriangleAlert } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
-import type { Problem } from '../../../shared/refusal.ts';
-import { visible } from '../../../shared/text.ts';
-import type { Tone } from '../../../shared/ui/badge.tsx';
+import type { Problem } from '../refusal.ts';
+import { visible } from '../text.ts';
+import type { Tone } from './badge.tsx';
 
 interface Props {
   children: ComponentChildren;

@@ -1,5 +1,5 @@
-import type { Route } from '../../../shared/handoffs/routes.ts';
-import type { SessionView } from '../../../shared/sessions/view.ts';
+import type { SessionView } from '../sessions/view.ts';
+import type { Route } from './routes.ts';
 
 /** The session's own agent comes first. Within an agent, the relay's order of preference stays. */
 export function routesByAgent(session: SessionView, routes: Route[]): [source: string, routes: Route[]][] {

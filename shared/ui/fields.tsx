@@ -1,6 +1,6 @@
 import type { ComponentChildren } from 'preact';
-import type { Field } from '../../../shared/approvals/action.ts';
-import { visible } from '../../../shared/text.ts';
+import type { Field } from '../approvals/action.ts';
+import { visible } from '../text.ts';
 
 interface Props {
   fields: Field[];

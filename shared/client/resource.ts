@@ -1,7 +1,7 @@
 import { batch, type ReadonlySignal, signal } from '@preact/signals';
-import type { Problem } from '../../../shared/refusal.ts';
-import { SECOND } from '../../../shared/time.ts';
-import { problemOf } from './client.ts';
+import type { Problem } from '../refusal.ts';
+import { SECOND } from '../time.ts';
+import { problemOf } from './connection.ts';
 
 const LOADS_PER_SECOND = 10;
 

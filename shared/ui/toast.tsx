@@ -1,9 +1,9 @@
 import { signal } from '@preact/signals';
 import { X } from 'lucide-preact';
 import { useEffect } from 'preact/hooks';
-import type { Problem } from '../../../shared/refusal.ts';
-import { Button } from '../../../shared/ui/button.tsx';
-import { problemOf } from '../relay/client.ts';
+import { problemOf } from '../client/connection.ts';
+import type { Problem } from '../refusal.ts';
+import { Button } from './button.tsx';
 import { ProblemNotice } from './notice.tsx';
 
 const shown = signal<Problem>();

@@ -1,9 +1,9 @@
 import { OctagonAlert, TriangleAlert } from 'lucide-preact';
-import { type Meter, WARN_AT } from '../../../shared/sessions/headroom.ts';
-import { visible } from '../../../shared/text.ts';
-import type { Tone } from '../../../shared/ui/badge.tsx';
-import { percent } from '../../../shared/ui/format.ts';
-import { Gauge } from '../../../shared/ui/gauge.tsx';
+import { type Meter, WARN_AT } from '../sessions/headroom.ts';
+import { visible } from '../text.ts';
+import type { Tone } from './badge.tsx';
+import { percent } from './format.ts';
+import { Gauge } from './gauge.tsx';
 import './meters.css';
 
 const [CRITICAL, LOW] = WARN_AT;

@@ -1,0 +1,52 @@
+import type { Signal } from '@preact/signals';
+import pRetry from 'p-retry';
+import type { Overview } from '../api.ts';
+import type { JournalEvent } from '../events.ts';
+import { SECOND } from '../time.ts';
+import type { Connection } from './connection.ts';
+import { type Resource, sleep } from './resource.ts';
+
+export const PATIENTLY = { retries: Number.POSITIVE_INFINITY, minTimeout: 250, maxTimeout: 4 * SECOND };
+
+export type ConnectionState = 'connecting' | 'live' | 'lost';
+
+interface Follower {
+  relay: Pick<Connection, 'events'>;
+  overview: Resource<Overview>;
+  state: Signal<ConnectionState>;
+  signal: AbortSignal;
+  /** Told of every event, and called without one when events may have been missed. */
+  onEvent?(event?: JournalEvent): void;
+}
+
+/** Holds the event stream open, and keeps the overview current. */
+export async function follow({ relay, overview, state, signal, onEvent }: Follower): Promise<void> {
+  /** Every connection starts from a fresh overview, which also replaces a cursor that has expired. */
+  async function connect() {
+    await overview.reload();
+    const cursor = overview.data.peek()?.last_event_id;
+    if (cursor === undefined || overview.problem.peek()) throw new Error('The overview did not load.');
+    return relay.events(cursor, signal);
+  }
+  function write({ data }: { data: string }) {
+    onEvent?.(JSON.parse(data));
+    overview.reload();
+  }
+  function markLost() {
+    if (!signal.aborted) state.value = 'lost';
+  }
+
+  state.value = 'connecting';
+  while (!signal.aborted) {
+    try {
+      const stream = await pRetry(connect, { ...PATIENTLY, signal, onFailedAttempt: markLost });
+      if (state.peek() === 'lost') onEvent?.();
+      state.value = 'live';
+      await stream.pipeTo(new WritableStream({ write }));
+    } catch {
+      // A stream that breaks and one that ends have the same remedy.
+    }
+    markLost();
+    await sleep(PATIENTLY.minTimeout);
+  }
+}
