@@ -47,9 +47,11 @@ program
   .option('--open', 'open the console in a browser')
   .option('--dry-run', 'show the resume command, and never open a terminal')
   .option('--port <number>', 'the loopback port (default: 4783, or a free one)', port)
+  .option('--demo', 'serve the demo, which has made-up sessions and touches no real state')
   .allowExcessArguments()
-  .action(async ({ home: _home, json: _json, ...flags }) => {
+  .action(async ({ home: _home, json: _json, demo, ...flags }) => {
     if (program.args[0]) program.error(`unknown command '${program.args[0]}'`);
+    if (demo) return (await import('./demo.ts')).demo(common(), flags);
     await (await import('./serve.ts')).serve(common(), flags);
   });
 

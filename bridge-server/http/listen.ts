@@ -12,10 +12,13 @@ async function listenOn(server: Server, port: number): Promise<number> {
 }
 
 /** A port that the person chose is that one or nothing. The default gives way to a free one. */
-export async function listenOnLoopback(chosen: number | undefined): Promise<{ server: Server; port: number }> {
+export async function listenOnLoopback(
+  chosen: number | undefined,
+  usual = DEFAULT_PORT,
+): Promise<{ server: Server; port: number }> {
   const server = createServer();
   try {
-    return { server, port: await listenOn(server, chosen ?? DEFAULT_PORT) };
+    return { server, port: await listenOn(server, chosen ?? usual) };
   } catch (error) {
     if (chosen === undefined) return { server, port: await listenOn(server, 0) };
     const cause = messageOf(error).includes('EADDRINUSE') ? 'is in use' : `cannot be used (${messageOf(error)})`;
