@@ -6,12 +6,14 @@ import type { SmokeDriver } from '../shared/smoke/driver.ts';
 import { type CheckResult, runSmoke } from '../shared/smoke/scenario.ts';
 import { label, messageOf, visible } from '../shared/text.ts';
 import { SECOND } from '../shared/time.ts';
-import { callPageTool, launchBrowser, listPageTools } from './lib/browser.ts';
+import { callPageTool, launchBrowser } from './lib/browser.ts';
+import { demoDriver, isDemo, toolsOf } from './lib/smoke-drivers.ts';
 
 const USAGE = `Usage: npm run smoke -- URL
 
 Checks a console's tools through a real browser's WebMCP. URL is a link from \`bridgedeck open --print\`, or the
-console's address with BRIDGEDECK_TOKEN set to a token that has the read and control scopes.`;
+console's address with BRIDGEDECK_TOKEN set to a token that has the read and control scopes. It may also be the
+address of the demo, where the scenario goes on to approve, edit, execute and resume.`;
 
 const PATIENCE = 10 * SECOND;
 
@@ -28,6 +30,7 @@ async function signIn(page: Page, url: URL, token: string | undefined): Promise<
     .catch(() => {
       throw new Error('The page registered no WebMCP tools. The console is at /app/.');
     });
+  if (await isDemo(page)) return;
   if (token && !url.hash.includes('code=')) {
     await page.locator('input[type=password]').fill(token);
     await page.keyboard.press('Enter');
@@ -45,8 +48,7 @@ async function signIn(page: Page, url: URL, token: string | undefined): Promise<
 
 function driverFor(page: Page): SmokeDriver {
   return {
-    listTools: () => listPageTools(page),
-    callTool: (name, input) => callPageTool(page, name, input),
+    ...toolsOf(page),
     // From Node, as the relay takes no report without a token from a browser.
     async report(document) {
       const response = await fetch(new URL('/relay/api/ingest', page.url()), {
@@ -66,7 +68,8 @@ async function smoke(url: URL): Promise<boolean> {
   const page = await browser.newPage();
   const problem = await signIn(page, url, process.env.BRIDGEDECK_TOKEN).then(() => null, messageOf);
   print({ name: 'the console opens and signs in', problem });
-  return problem === null && (await runSmoke(driverFor(page), print));
+  if (problem !== null) return false;
+  return await runSmoke((await isDemo(page)) ? demoDriver(page) : driverFor(page), print);
 }
 
 const url = URL.parse(process.argv[2] ?? '');

@@ -1,5 +1,6 @@
 import { messageOf } from '../text.ts';
-import type { Check, ListedTool, SmokeDriver } from './driver.ts';
+import { DEMO_SESSION_KEY, demoChecks } from './demo-checks.ts';
+import type { Check, DemoDriver, ListedTool, SmokeDriver } from './driver.ts';
 import { expectSevenTools, listingChecks } from './listing-checks.ts';
 import { rehearsal } from './rehearsal.ts';
 
@@ -10,7 +11,10 @@ export interface CheckResult {
 }
 
 /** Runs the checks, tells `onResult` of each, and says whether all passed. Real sessions are left as they were. */
-export async function runSmoke(driver: SmokeDriver, onResult: (result: CheckResult) => void): Promise<boolean> {
+export async function runSmoke(
+  driver: SmokeDriver | DemoDriver,
+  onResult: (result: CheckResult) => void,
+): Promise<boolean> {
   let passed = true;
   async function check(...[name, run]: Check): Promise<boolean> {
     const problem = await run().then(() => null, messageOf);
@@ -26,6 +30,13 @@ export async function runSmoke(driver: SmokeDriver, onResult: (result: CheckResu
   });
   if (!isConsole) return false;
   for (const each of listingChecks(tools)) await check(...each);
+
+  if (!('report' in driver)) {
+    if (await check('the demo resets', () => driver.reset(DEMO_SESSION_KEY))) {
+      for (const each of demoChecks(driver)) await check(...each);
+    }
+    return passed;
+  }
 
   const { begin, checks, end } = rehearsal(driver, `smoke-${crypto.randomUUID().slice(0, 8)}`);
   if (await check('a rehearsal session starts and blocks', begin)) {
