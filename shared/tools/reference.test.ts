@@ -17,6 +17,8 @@ what would work. Every tool takes an optional \`session_id\`, by default the ses
 | \`SESSION_NOT_FOUND\`, \`HANDOFF_NOT_FOUND\`, \`UNKNOWN_ROUTE\` | There is none with that id |
 | \`TARGET_IS_ACTIVE_MODEL\`, \`ROUTE_UNAVAILABLE\`, \`CONTEXT_EXCEEDS_ROUTE_WINDOW\` | That route cannot take the session |
 | \`METERED_ROUTE_REQUIRES_OPT_IN\` | The session would start to pay per token |
+| \`TRANSCRIPT_MISSING\`, \`TRANSCRIPT_EMPTY\`, \`TRANSCRIPT_UNKNOWN_FORMAT\`, \`TRANSCRIPT_CHANGED\` | The conversation [cannot be carried](transfer.md#refusals) |
+| \`NOT_LAUNCHABLE\` | Airlock cannot resume the session as it runs now |
 | \`APPROVAL_REQUIRED\` | The person has not approved |
 | \`STALE_APPROVAL\` | The token is not this revision's, or has expired |
 | \`HANDOFF_REJECTED\`, \`HANDOFF_SUPERSEDED\` | The handoff has ended |
