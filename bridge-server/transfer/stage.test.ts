@@ -128,6 +128,17 @@ describe('a return trip', () => {
     expect(summary.returning).toBe(false);
   });
 
+  test("keeps the note that the person added to a handoff, without Bridgedeck's own words", async () => {
+    using scratch = new Scratch();
+    const resumed = prompt('[Bridgedeck] This conversation has moved. Carry on.\n\nLeave billing alone.\n\nUse tabs.');
+    const { prompts, text } = await scratch.move(
+      scratch.session('codex', [prompt('The task'), resumed]),
+      'claude-code',
+    );
+    expect(prompts).toEqual(['The task', 'Leave billing alone.\n\nUse tabs.']);
+    expect(text).not.toContain('has moved');
+  });
+
   test('carries everything when the own transcript has been deleted', async () => {
     using scratch = new Scratch();
     const { transcript, back } = await thereAndBack(scratch, 10, 200_000);

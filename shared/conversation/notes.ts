@@ -12,9 +12,15 @@ export function ownTool(kind: keyof typeof OWN_TOOLS, output: string): ToolStep 
   return { kind: 'tool', id: '', name: OWN_TOOLS[kind], input: {}, output, failed: false };
 }
 
-/** Tells what the person typed from what Bridgedeck said in the person's role on an earlier trip. */
+/**
+ * Tells what the person typed from what Bridgedeck said in the person's role on an earlier trip. The message that
+ * resumes an agent is one paragraph of ours, and then the person's own note if they approved one.
+ */
 export function userMessage(text: string): Message {
-  return { kind: text.startsWith(RESUME_PREFIX) ? 'note' : 'prompt', text };
+  if (!text.startsWith(RESUME_PREFIX)) return { kind: 'prompt', text };
+  const ours: Message = { kind: 'note', text };
+  const theirs = isInstructionsNote(ours) ? undefined : /\n\n(.+)/s.exec(text)?.[1];
+  return theirs ? { kind: 'prompt', text: theirs } : ours;
 }
 
 function note(...sentences: string[]): Message {
