@@ -101,7 +101,7 @@ export async function startRelay(options: RelayOptions) {
     ...registry.executors,
     ...emergency.executors,
   });
-  const signIn = createSignIn(core, tokens, url, command);
+  const signIn = createSignIn(core, tokens, url);
   const trigger = triggers(state, handoffs.drafts, createNotifier({ state, channels, url, signal, warn }), warn);
   const mirror = mirrorDecisions(journal.events, config.audit_log, warn);
 

@@ -115,8 +115,6 @@ export interface SignInRequest {
   secret: string;
   /** Shown in the page and by the approver, for the person to compare. */
   code: string;
-  /** Approves it where no terminal is attached. */
-  command: string;
 }
 
 /** An entry of GET /relay/api/tools */
@@ -128,6 +126,8 @@ export interface ToolListing {
   annotations: { readOnlyHint?: boolean; untrustedContentHint?: boolean; consequentialHint?: boolean };
 }
 
+export const APPROVER_NAME_LIMIT = 60;
+
 export interface ApproverView {
   id: string;
   kind: 'extension' | 'passkey';
@@ -136,7 +136,10 @@ export interface ApproverView {
 }
 
 /** A request to add an approver. GET /relay/api/enrolments/:id waits for the terminal's answer. */
-export type Enrolment = Omit<SignInRequest, 'secret'>;
+export interface Enrolment extends Omit<SignInRequest, 'secret'> {
+  /** Approves it where no terminal is attached. */
+  command: string;
+}
 
 /** POST /relay/api/pairings */
 export interface Pairing extends Enrolment {

@@ -13,7 +13,7 @@ const POLL_SECONDS = 25;
 export type SignIn = ReturnType<typeof createSignIn>;
 
 /** The two ways for a tab to get a token without pasting one. What is unused dies with the relay. */
-export function createSignIn(core: Core, tokens: Tokens, url: string, command: string) {
+export function createSignIn(core: Core, tokens: Tokens, url: string) {
   const linkExpiries = new Map<string, number>();
   const requestSecrets = new Map<string, string>();
   // Anyone on the machine can ask, and each request puts a question to the person.
@@ -53,7 +53,7 @@ export function createSignIn(core: Core, tokens: Tokens, url: string, command: s
         const { id } = action;
         const secret = newSecret();
         requestSecrets.set(id, secret);
-        return { value: { id, secret, code, command: `${command} approve ${id}` }, changes: propose(action, call) };
+        return { value: { id, secret, code }, changes: propose(action, call) };
       });
     },
 

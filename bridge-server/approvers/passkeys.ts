@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import * as webauthn from '@simplewebauthn/server';
 import * as z from 'zod';
+import { SIGN_IN } from '../../shared/approvals/proof.ts';
 import { EXTENSION_ORIGIN } from '../../shared/extension.ts';
 import { parse } from '../../shared/parse.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -29,14 +30,15 @@ export type Passkeys = ReturnType<typeof createPasskeys>;
 /** WebAuthn, always with user verification. `site` is the origin that the request was addressed to. */
 export function createPasskeys(registry: Registry, core: Core) {
   const challenges = new Map<string, { purpose: string; expires: number }>();
-  const known = (site: URL) => registry.passkeys().filter(({ rp_id }) => rp_id === site.hostname);
+  const known = registry.passkeysAt;
   const descriptors = (site: URL) => known(site).map(({ credential_id }) => ({ id: credential_id }));
 
   function issue(purpose: string): Uint8Array<ArrayBuffer> {
     const challenge = randomBytes(32);
     challenges.set(challenge.toString('base64url'), { purpose, expires: Date.now() + CHALLENGE_LIFETIME });
-    const [oldest] = challenges.keys();
-    if (oldest && challenges.size > MOST_CHALLENGES) challenges.delete(oldest);
+    // Anyone can ask for a sign-in challenge, so a flood of those must push out only its own kind.
+    const alike = [...challenges].filter(([, issued]) => (issued.purpose === SIGN_IN) === (purpose === SIGN_IN));
+    for (const [oldest] of alike.slice(0, -MOST_CHALLENGES)) challenges.delete(oldest);
     return new Uint8Array(challenge);
   }
 

@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
 import * as z from 'zod';
 import type { ApproverView, Enrolment } from '../../shared/api.ts';
-import { type Action, type Field, newAction, propose, spend } from '../../shared/approvals/action.ts';
+import { type Action, type Field, newAction, propose, spend, withdraw } from '../../shared/approvals/action.ts';
 import { askWithCode } from '../../shared/approvals/matching-code.ts';
 import type { Executor } from '../../shared/host/gateway.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -72,12 +72,19 @@ export function createRegistry(db: Database, core: Core, command: string) {
     );
   }
 
+  const removalsOf = (id: string) =>
+    core.state.openActions().filter(({ kind, payload }) => kind === 'unenrol' && payload === id);
+
   function remove(id: string, call: Call): Changes {
     const { kind, name } = find(id);
     db.sql('DELETE FROM approvers WHERE id = ?').run(id);
     revocations.get(id)?.abort();
     revocations.delete(id);
-    return record(call, 'approver_removed', `Removed the ${kind} "${name}"`);
+    const moot = removalsOf(id).filter(({ status }) => status === 'pending');
+    return merge(
+      record(call, 'approver_removed', `Removed the ${kind} "${name}"`),
+      ...moot.map((action) => withdraw(action, 'The passkey is already removed', call)),
+    );
   }
 
   const executors: Record<string, Executor> = {
@@ -91,6 +98,8 @@ export function createRegistry(db: Database, core: Core, command: string) {
     executors,
     find,
     passkeys,
+    /** A passkey answers only on the host name that it was made on. */
+    passkeysAt: (site: URL) => passkeys().filter(({ rp_id }) => rp_id === site.hostname),
     put,
     list: (): ApproverView[] => all().map(({ id, kind, name, created_at }) => ({ id, kind, name, created_at })),
 
@@ -122,6 +131,8 @@ export function createRegistry(db: Database, core: Core, command: string) {
         const { kind, name } = find(id);
         if (kind === 'extension' || caller?.kind === 'owner')
           return { value: { action_id: null }, changes: remove(id, call) };
+        const [asked] = removalsOf(id);
+        if (asked) return { value: { action_id: asked.id }, changes: {} };
         const terms = { tier: 2, title: 'Remove a passkey', payload: id } as const;
         const about = {
           id: `r-${call.uuid().slice(0, 8)}`,

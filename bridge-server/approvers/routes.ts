@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import { APPROVER_NAME_LIMIT } from '../../shared/api.ts';
 import { statusAt } from '../../shared/approvals/action.ts';
-import { consentText } from '../../shared/approvals/proof.ts';
+import { consentText, SIGN_IN } from '../../shared/approvals/proof.ts';
 import { consentSchema } from '../../shared/host/action-routes.ts';
 import type { Gateway } from '../../shared/host/gateway.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -8,6 +9,7 @@ import type { Call } from '../../shared/state.ts';
 import { label } from '../../shared/text.ts';
 import { iso, MINUTE } from '../../shared/time.ts';
 import { get, type Incoming, post, type Route } from '../http/route.ts';
+import { EXTENSION_FOLDER } from '../setup/self.ts';
 import { rateLimit } from '../setup/timers.ts';
 import type { Core } from '../store/core.ts';
 import { isSignedBy, pair } from './extension.ts';
@@ -18,7 +20,7 @@ const name = z
   .string()
   .trim()
   .min(1)
-  .max(60)
+  .max(APPROVER_NAME_LIMIT)
   .transform((text) => label(text));
 const pairing = z.object({ name, public_key: z.base64url().length(43) });
 const signed = consentSchema.extend({ signature: z.base64url().max(100) });
@@ -29,7 +31,6 @@ const enrolment = z.object({
   assertion: z.unknown().optional(),
 });
 
-const SIGN_IN = 'sign in';
 const vouchingFor = (credentialId: string) => `enrol ${credentialId}`;
 
 interface Parts {
@@ -78,6 +79,7 @@ export function approverRoutes({ core, gateway, registry, url, consoleToken }: P
       return { status: status === 'spent' ? 'approved' : status };
     }),
 
+    get('/relay/api/extension', 'read', () => ({ folder: EXTENSION_FOLDER, port: Number(new URL(url).port) })),
     post('/relay/api/pairings', 'public', ({ body, context }) => {
       const { name, public_key } = body(pairing);
       requireTurn();
@@ -134,6 +136,9 @@ export function approverRoutes({ core, gateway, registry, url, consoleToken }: P
       );
     }),
 
+    get('/relay/api/sign-in/ways', 'public', (request) => ({
+      passkey: registry.passkeysAt(siteOf(request)).length > 0,
+    })),
     post('/relay/api/sign-in/passkey-options', 'public', async (request) =>
       (await passkeys()).assertionOptions(SIGN_IN, siteOf(request)),
     ),

@@ -2,13 +2,14 @@ import { EventEmitter, once } from 'node:events';
 import { createParser } from 'eventsource-parser';
 import type { ActionView } from '../../shared/api.ts';
 import type { Intent } from '../../shared/approvals/action.ts';
+import { needsPasskey } from '../../shared/approvals/approvers.ts';
 import type { JournalEvent } from '../../shared/events.ts';
 import { visible } from '../../shared/text.ts';
 import { SECOND } from '../../shared/time.ts';
 import { oneAtATime } from '../setup/timers.ts';
 import type { Client } from './client.ts';
-import { dim, warn } from './output.ts';
-import { isYes, openPrompt, say, sendApproval, showAction } from './prompt.ts';
+import { dim, explain, warn } from './output.ts';
+import { isYes, openPrompt, passkeyOnly, say, sendApproval, showAction } from './prompt.ts';
 
 const NEWS = new Set(['blocked', 'no_route', 'verified', 'failed', 'resume_needed', 'grant_used']);
 
@@ -50,7 +51,14 @@ export async function runApprover(client: Client): Promise<void> {
     changes.emit('change');
   });
 
+  function pointToPasskey(action: ActionView): void {
+    passedOver.add(questionKey(action));
+    showAction(action);
+    say(explain(passkeyOnly(client, action)));
+  }
+
   async function put(action: ActionView): Promise<void> {
+    if (needsPasskey(action)) return pointToPasskey(action);
     const intent = intentOf(action);
     showing = { action, withdraw: new AbortController() };
     showAction(action);

@@ -1,8 +1,9 @@
 import type { ActionView } from '../../shared/api.ts';
+import { needsPasskey } from '../../shared/approvals/approvers.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { type Client, connectToRelay } from './client.ts';
 import { answer, type Common } from './output.ts';
-import { isYes, openPrompt, requireTerminal, sendApproval, showAction } from './prompt.ts';
+import { isYes, openPrompt, passkeyOnly, requireTerminal, sendApproval, showAction } from './prompt.ts';
 
 async function pendingActions(client: Client): Promise<ActionView[]> {
   return (await client.get<{ actions: ActionView[] }>('actions')).actions;
@@ -36,6 +37,7 @@ export async function approve(common: Common, id: string | undefined): Promise<v
   const client = connectToRelay(common.paths);
   const action = choose(await pendingActions(client), id);
   showAction(action);
+  if (needsPasskey(action)) throw passkeyOnly(client, action);
   await confirm('Approve?');
   const { message } = await sendApproval(client, action, 'approve');
   answer(common, { ok: true, id: action.id, status: 'approved' }, message);

@@ -22,6 +22,12 @@ export function showAction({ id, title, fields, proposer, revision, tier }: Acti
   }
 }
 
+/** What a terminal says in place of a question that it could not act on. */
+export function passkeyOnly({ url }: Client, { id }: ActionView): Refusal {
+  const hint = `Approve it in the console at ${url}/app/ or in the extension, or run "bridgedeck reject ${id}".`;
+  return new Refusal('PASSKEY_REQUIRED', `${id} is tier 2, which needs a passkey.`, hint);
+}
+
 export function requireTerminal(): void {
   if (process.stdin.isTTY) return;
   throw new Refusal('NO_TERMINAL', 'Approving needs a person at a terminal (a TTY).', 'Run it in one, without a pipe.');

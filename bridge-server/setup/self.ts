@@ -10,6 +10,8 @@ export const VERSION = manifest.version;
 /** This file is two folders deep both as source and in the bundle. */
 export const PACKAGE_ROOT = join(import.meta.dirname, '..', '..');
 
+export const EXTENSION_FOLDER = join(PACKAGE_ROOT, 'dist', 'extension');
+
 const BIN = join(PACKAGE_ROOT, 'bin', 'bridgedeck.js');
 
 export function findProgram(name: string): string | null {

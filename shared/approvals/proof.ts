@@ -19,3 +19,6 @@ export function termsText({ id, kind, revision, tier, title, fields, payload }: 
 export function consentText(id: string, { revision, digest, intent }: Consent): string {
   return JSON.stringify(['bridgedeck approval', id, revision, digest, intent]);
 }
+
+/** What a passkey's challenge stands for when it only signs a tab in. */
+export const SIGN_IN = 'sign in';

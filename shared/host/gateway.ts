@@ -1,5 +1,6 @@
 import type { ActionView } from '../api.ts';
 import * as rules from '../approvals/action.ts';
+import { needsPasskey } from '../approvals/approvers.ts';
 import { type Consent, termsText } from '../approvals/proof.ts';
 import { Refusal } from '../refusal.ts';
 import { type Call, type Changes, merge } from '../state.ts';
@@ -56,7 +57,7 @@ export function createGateway(core: Core, sha256: (text: string) => string, exec
     if (consent.revision !== action.revision || consent.digest !== digestOf(action)) {
       throw new Refusal('STALE_APPROVAL', `${action.id} changed after it was shown.`, 'Read it again, then decide.');
     }
-    if (action.tier === 2 && approver.kind !== 'passkey') {
+    if (needsPasskey(action) && approver.kind !== 'passkey') {
       throw new Refusal(
         'PASSKEY_REQUIRED',
         `${action.id} is tier 2, which needs a passkey.`,

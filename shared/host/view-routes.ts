@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { ApproverView, Overview } from '../api.ts';
+import { hasPasskey } from '../approvals/approvers.ts';
 import { EVENT_CATEGORIES } from '../events.ts';
 import { sessionDetail } from '../handoffs/detail.ts';
 import { activeGrants } from '../handoffs/grants.ts';
@@ -61,8 +62,7 @@ export function viewRoutes({
         grants: activeGrants(state, now).map(({ action, ...grant }) => ({ id: action.id, ...grant })),
         meters: currentMeters(state.meters(), now),
         approvers: enrolled,
-        passkey_wanted:
-          !enrolled.some(({ kind }) => kind === 'passkey') && sessions.some((session) => hasTier2Route(state, session)),
+        passkey_wanted: !hasPasskey(enrolled) && sessions.some((session) => hasTier2Route(state, session)),
         paused: state.isPaused(),
         sources: sources.statuses(),
       };

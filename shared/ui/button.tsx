@@ -6,7 +6,7 @@ interface Props {
   children: ComponentChildren;
   /** While a returned promise is pending, further presses are ignored. */
   onPress(): unknown;
-  look?: 'primary' | 'plain' | 'quiet';
+  look?: 'primary' | 'plain' | 'quiet' | 'danger';
   disabled?: boolean;
   /** Names a button that shows only an icon. */
   label?: string;

@@ -39,11 +39,11 @@ export function CopyButton({ text, label, iconOnly = false }: Props) {
   );
 }
 
-export function CopyableCommand({ command }: { command: string }) {
+export function CopyableCommand({ command, label = 'Copy command' }: { command: string; label?: string }) {
   return (
     <div class="command">
       <code>{visible(command)}</code>
-      <CopyButton text={command} label="Copy command" iconOnly />
+      <CopyButton text={command} label={label} iconOnly />
     </div>
   );
 }

@@ -4,9 +4,10 @@ import type { SignInRequest } from '../../../shared/api.ts';
 import { problemOf } from '../../../shared/client/connection.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { Button } from '../../../shared/ui/button.tsx';
-import { CopyableCommand } from '../../../shared/ui/copy.tsx';
+import { MatchingCode } from '../parts/matching-code.tsx';
 import { relay } from '../relay/client.ts';
 import { signIn, signInProblem } from './link.ts';
+import { OwnCommand } from './own-command.tsx';
 
 /** Yields nothing if the person gives up first. */
 async function tokenFor(request: SignInRequest, signal: AbortSignal): Promise<string | undefined> {
@@ -24,7 +25,7 @@ async function tokenFor(request: SignInRequest, signal: AbortSignal): Promise<st
   }
 }
 
-export function AskTerminal() {
+export function AskTerminal({ leading }: { leading: boolean }) {
   const [request, setRequest] = useState<SignInRequest>();
   useEffect(() => {
     if (!request) return;
@@ -40,21 +41,15 @@ export function AskTerminal() {
 
   if (!request) {
     return (
-      <Button look="primary" onPress={ask}>
+      <Button look={leading ? 'primary' : 'plain'} onPress={ask}>
         <SquareTerminal />
         Ask the terminal
       </Button>
     );
   }
   return (
-    <div class="stack" role="status">
-      <p class="muted">Approve in the relay's terminal if it shows this code.</p>
-      <code class="matching-code">{request.code}</code>
-      <p class="muted">If no terminal asks you, run:</p>
-      <CopyableCommand command={request.command} />
-      <Button look="quiet" onPress={() => setRequest(undefined)}>
-        Cancel
-      </Button>
-    </div>
+    <MatchingCode code={request.code} onCancel={() => setRequest(undefined)}>
+      <OwnCommand words={`approve ${request.id}`} />
+    </MatchingCode>
   );
 }

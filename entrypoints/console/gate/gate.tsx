@@ -1,10 +1,12 @@
 import { useState } from 'preact/hooks';
 import { Refusal } from '../../../shared/refusal.ts';
-import { CopyableCommand } from '../../../shared/ui/copy.tsx';
 import { ProblemNotice } from '../../../shared/ui/notice.tsx';
 import logo from '../logo.svg';
 import { relay } from '../relay/client.ts';
+import { useLive } from '../relay/live.ts';
 import { AskTerminal } from './ask-terminal.tsx';
+import { OwnCommand } from './own-command.tsx';
+import { PasskeySignIn } from './passkey-sign-in.tsx';
 import './gate.css';
 import { redeeming, signIn, signInProblem } from './link.ts';
 
@@ -42,6 +44,16 @@ function PasteToken() {
   );
 }
 
+function Ways() {
+  const passkey = useLive(relay.signInWays, () => false).data.value?.passkey ?? false;
+  return (
+    <div class="stack ways">
+      {passkey && <PasskeySignIn />}
+      <AskTerminal leading={!passkey} />
+    </div>
+  );
+}
+
 export function Gate() {
   if (redeeming.value) {
     return (
@@ -61,11 +73,11 @@ export function Gate() {
       </header>
       <div class="card">
         {signInProblem.value && <ProblemNotice problem={signInProblem.value} />}
-        <AskTerminal />
+        <Ways />
         <hr />
         <div class="field">
           <p>Or open a signed-in link</p>
-          <CopyableCommand command="bridgedeck open" />
+          <OwnCommand words="open" />
         </div>
         <PasteToken />
       </div>

@@ -1,12 +1,17 @@
 import { KeyRound, SquareTerminal } from 'lucide-preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { ActionView, Overview } from '../../../shared/api.ts';
 import type { Intent } from '../../../shared/approvals/action.ts';
+import { needsPasskey, waysToApprove } from '../../../shared/approvals/approvers.ts';
 import { Button } from '../../../shared/ui/button.tsx';
+import { ACCESS_HREF } from '../../../shared/ui/console-links.ts';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
 import { Notice } from '../../../shared/ui/notice.tsx';
 import { attempt } from '../../../shared/ui/toast.tsx';
 import { relay } from '../relay/client.ts';
+import { lazy } from './lazy.tsx';
+
+const PasskeyDialog = lazy(async () => (await import('./passkey-dialog.tsx')).PasskeyDialog);
 
 interface Props {
   action: Pick<ActionView, 'id' | 'revision' | 'tier' | 'requested'>;
@@ -20,17 +25,18 @@ interface Props {
   onAsked?(): void;
 }
 
-function ApprovalPrompt({ action, overview }: Pick<Props, 'action' | 'overview'>) {
-  if (action.tier === 2) {
-    return (
-      <Notice tone="warning" icon={KeyRound}>
-        <p>
-          <strong>This needs a passkey,</strong> as it touches money, production or deletion. This version cannot take
-          one, so it cannot be approved here or in the terminal.
-        </p>
-      </Notice>
-    );
-  }
+function PasskeyNeeded({ enrolled }: { enrolled: boolean }) {
+  return (
+    <Notice tone="warning" icon={KeyRound}>
+      <p>
+        <strong>This needs a passkey,</strong> as it touches money, production or deletion.{' '}
+        {enrolled ? 'Approve asks for it each time.' : <a href={ACCESS_HREF}>Add a passkey</a>}
+      </p>
+    </Notice>
+  );
+}
+
+function TerminalPrompt({ action, overview }: Pick<Props, 'action' | 'overview'>) {
   if (!action.requested) return null;
   return (
     <Notice tone="warning" icon={SquareTerminal}>
@@ -47,7 +53,11 @@ function ApprovalPrompt({ action, overview }: Pick<Props, 'action' | 'overview'>
 
 /** Approve only asks an approver for proof. Reject needs none. */
 export function Decision({ action, overview, resumable, leading, held = false, onAsked }: Props) {
-  const disabled = held || action.tier === 2;
+  const [proving, setProving] = useState<Intent>();
+  // A session's page loads apart from the overview, so either can be ahead for a moment.
+  const recorded = overview.actions.find(({ id }) => id === action.id);
+  const ways = waysToApprove({ terminal_only: false, ...recorded, tier: action.tier }, overview.approvers);
+  const disabled = held || !(ways.passkey || ways.terminal);
   const accent = leading ? 'primary' : 'plain';
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -57,9 +67,12 @@ export function Decision({ action, overview, resumable, leading, held = false, o
     }
   }, [action.requested]);
 
-  async function ask(intent: Intent) {
+  async function askTerminal(intent: Intent) {
+    setProving(undefined);
     if (await attempt(relay.requestApproval(action.id, action.revision, intent))) onAsked?.();
   }
+  const ask = (intent: Intent) => (ways.passkey ? setProving(intent) : askTerminal(intent));
+
   return (
     <div ref={element} class="stack">
       <div class="row wrap">
@@ -80,7 +93,20 @@ export function Decision({ action, overview, resumable, leading, held = false, o
           Reject
         </Button>
       </div>
-      <ApprovalPrompt action={action} overview={overview} />
+      {needsPasskey(action) ? (
+        <PasskeyNeeded enrolled={ways.passkey} />
+      ) : (
+        <TerminalPrompt action={action} overview={overview} />
+      )}
+      {proving && recorded && (
+        <PasskeyDialog
+          action={recorded}
+          intent={proving}
+          onAskTerminal={ways.terminal ? () => askTerminal(proving) : undefined}
+          onApproved={onAsked}
+          onClose={() => setProving(undefined)}
+        />
+      )}
     </div>
   );
 }

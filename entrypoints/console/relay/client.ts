@@ -41,6 +41,7 @@ export const relay = {
   requestSignIn: () => json<SignInRequest>('sign-in/requests', { body: {} }),
   awaitSignIn: ({ id, secret }: SignInRequest, signal: AbortSignal) =>
     json<SignInAnswer>(`sign-in/requests/${id}`, { body: { secret }, signal }),
+  signInWays: () => json<{ passkey: boolean }>('sign-in/ways', { bearer: null }),
   signOut: () =>
     json('sign-out', { body: {} }).finally(() => {
       token.value = null;
@@ -53,6 +54,13 @@ export const relay = {
   proposeGrant: (grant: Grant) => json('grants', { body: grant }),
   execute: (id: string, approval_token: string) => json(`handoffs/${id}/execute`, { body: { approval_token } }),
   resume: (id: string, resume_token: string) => json<ResumeResult>(`handoffs/${id}/resume`, { body: { resume_token } }),
+
+  extension: () => json<{ folder: string; port: number }>('extension'),
+  awaitEnrolment: (id: string, signal: AbortSignal) => json<{ status: string }>(`enrolments/${id}`, { signal }),
+  renameApprover: (id: string, name: string) => json(`approvers/${id}/rename`, { body: { name } }),
+  removeApprover: (id: string) => json(`approvers/${id}/remove`, { body: {} }),
+  revokeAll: () => json('revoke-all', { body: {} }),
+  unpause: () => json('unpause', { body: {} }),
 
   /** Never rejects: a browser hides a thrown error's message from the agent. */
   async callTool(name: string, input: unknown, signal?: AbortSignal): Promise<unknown> {

@@ -15,7 +15,7 @@ export function onShortcut(event: KeyboardEvent): void {
     return;
   }
   if (key === 'ESCAPE') closeOverlay();
-  if (overlay.value) return;
+  if (overlay.value || document.querySelector('dialog:modal')) return;
   if (bareKey(event) === '?') openOverlay('shortcuts');
   pressAdvertised(event);
 }

@@ -9,6 +9,7 @@ import { useOverview } from '../relay/live.ts';
 import { route } from '../route.ts';
 import { SessionPage } from '../session/session-page.tsx';
 import { SessionsPage } from '../sessions/sessions-page.tsx';
+import { PasskeyOffer, PausedBanner } from './access-notices.tsx';
 import { AgentBanner } from './agent-banner.tsx';
 import { onShortcut } from './keys.ts';
 import { closeOverlay, overlay } from './overlay.ts';
@@ -16,6 +17,7 @@ import { Rail } from './rail.tsx';
 import './shell.css';
 import { TopBar } from './top-bar.tsx';
 
+const AccessPage = lazy(async () => (await import('../access/access-page.tsx')).AccessPage);
 const ActivityPage = lazy(async () => (await import('../activity/activity-page.tsx')).ActivityPage);
 const LimitsPage = lazy(async () => (await import('../limits/limits-page.tsx')).LimitsPage);
 const ReplayPage = lazy(async () => (await import('../replay/replay-page.tsx')).ReplayPage);
@@ -33,6 +35,8 @@ function CurrentView({ overview }: { overview: Overview }) {
       return <SessionPage key={current.key} sessionKey={current.key} overview={overview} />;
     case 'limits':
       return <LimitsPage overview={overview} />;
+    case 'access':
+      return <AccessPage overview={overview} />;
     case 'activity':
       return <ActivityPage overview={overview} />;
     case 'replay':
@@ -89,8 +93,10 @@ export function Shell() {
       <Rail overview={overview} />
       <div>
         <TopBar overview={overview} />
+        {overview?.paused && <PausedBanner />}
         <AgentBanner />
         <main>
+          {overview && <PasskeyOffer overview={overview} />}
           {overview ? <CurrentView overview={overview} /> : <Pending problem={problem.value} onRetry={reload} />}
         </main>
       </div>

@@ -3,7 +3,7 @@ import { PALETTE_KEYS } from './keys.ts';
 
 const SHORTCUTS = [
   [PALETTE_KEYS, 'Search sessions, approvals and commands'],
-  ['A', 'Ask the terminal to approve the first proposal on the page'],
+  ['A', 'Approve the first proposal on the page, by passkey or in the terminal'],
   ['R', 'Reject it'],
   ['?', 'Show this list'],
   ['Esc', 'Close a dialog'],

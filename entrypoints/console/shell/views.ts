@@ -1,9 +1,16 @@
-import { Bot, Gauge, History, Inbox } from 'lucide-preact';
-import { ACTIVITY_HREF, LIMITS_HREF, REPLAY_HREF, SESSIONS_HREF } from '../../../shared/ui/console-links.ts';
+import { Bot, Gauge, History, Inbox, ShieldCheck } from 'lucide-preact';
+import {
+  ACCESS_HREF,
+  ACTIVITY_HREF,
+  LIMITS_HREF,
+  REPLAY_HREF,
+  SESSIONS_HREF,
+} from '../../../shared/ui/console-links.ts';
 
 export const VIEWS = {
   sessions: { title: 'Sessions', href: SESSIONS_HREF, icon: Inbox },
   limits: { title: 'Limits', href: LIMITS_HREF, icon: Gauge },
   activity: { title: 'Agent activity', href: ACTIVITY_HREF, icon: Bot },
   replay: { title: 'Replay', href: REPLAY_HREF, icon: History },
+  access: { title: 'Access', href: ACCESS_HREF, icon: ShieldCheck },
 };
