@@ -38,8 +38,9 @@ export function relayState(
     const start = handoff.continuation.kind === 'launch' && adapterOf(handoff.target_source).start?.(session, handoff);
     if (!start) return undefined;
     const { notice = null, unsafe = false } = adapterOf(session.source).unfenced?.(session) ?? {};
-    // A handoff that waited for the reset has also waited for the old process to continue, and it did not.
-    const outwaited = handoff.starts_at !== null && session.status === 'blocked';
+    // A handoff that waited out the session's own limit has also waited for the old process to continue, and it did not.
+    const ownReset = session.status === 'blocked' && session.block?.resets_at;
+    const outwaited = ownReset && handoff.starts_at !== null && ownReset <= handoff.starts_at;
     return { ...start, notice, unsafe: unsafe && !outwaited };
   }
 

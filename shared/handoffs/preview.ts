@@ -40,6 +40,7 @@ export function previewOf(session: Session, handoff: Handoff, offer: Offer, now:
   const { workdir, from, continuation, reason, instructions } = handoff;
   const sameAccount = offer.provider === session.active_provider && offer.account === session.account;
   const agent = offer.source === session.source ? '' : ` (${offer.source})`;
+  const waitsInPlace = handoff.starts_at !== null && offer.source === session.source;
   return [
     { label: 'Session', value: `${label(session.id)} (${session.source}${isClaim(session) ? ', unverified' : ''})` },
     ...(workdir ? [{ label: 'Directory', value: workdir }] : []),
@@ -50,7 +51,7 @@ export function previewOf(session: Session, handoff: Handoff, offer: Offer, now:
       value: `${sameAccount ? 'The same account' : offer.provider}: ${BILLING_WORDS[offer.billing]}`,
     },
     ...continuation.fields,
-    ...(continuation.notice && !handoff.starts_at ? [{ label: 'Old session', value: continuation.notice }] : []),
+    ...(continuation.notice && !waitsInPlace ? [{ label: 'Old session', value: continuation.notice }] : []),
     ...(continuation.transfer ? transferFields(continuation.transfer.summary) : []),
     { label: 'Reason', value: reason },
     ...(continuation.silent ? [] : [{ label: 'Agent receives', value: instructions }]),

@@ -7,7 +7,7 @@ import { label } from '../text.ts';
 import { supersede } from './end.ts';
 import { type Handoff, openCase, requireCase, type When } from './handoff.ts';
 import { previewOf } from './preview.ts';
-import { leavesFlatRate, requireTarget, routesOf } from './routes.ts';
+import { leavesFlatRate, offerNamed, requireTarget, routesOf } from './routes.ts';
 
 export const NOTE_LIMIT = 2000;
 
@@ -32,11 +32,12 @@ function instructionsFor(session: Session, target: string, waits: boolean, note:
   return [`${RESUME_PREFIX} ${what} ${carryOn}`, note].filter(Boolean).join('\n\n');
 }
 
-/** Another session on the account may have been told a later reset, and the route cools until that one. */
-function resetOf(state: State, session: Session): string {
-  const reset = session.block?.resets_at;
-  const cooling = reset ? routesOf(state, session, reset).find((route) => route.is_active) : undefined;
-  if (reset) return cooling?.cooldown_until && !cooling.cooldown_estimated ? cooling.cooldown_until : reset;
+/** The target's own reset comes first: it may be another vendor's, or later than this session was told. */
+function resetOf(state: State, session: Session, target: string, now: string): string {
+  const wanted = offerNamed(state.offers(session), target);
+  const route = routesOf(state, session, now).find(({ id }) => id === wanted?.id);
+  const reset = (route && !route.cooldown_estimated && route.cooldown_until) || session.block?.resets_at;
+  if (reset) return reset;
   throw new Refusal('INVALID_INPUT', 'when: No reset time is known for this session.', 'Propose it for "now".');
 }
 
@@ -44,7 +45,7 @@ function resetOf(state: State, session: Session): string {
 function draft(state: State, session: Session, id: string, proposal: Proposal, now: string): [Handoff, Terms] {
   const { reason, allow_metered = false } = proposal;
   const note = proposal.note?.trim() ?? '';
-  const starts_at = proposal.when === 'at_reset' ? resetOf(state, session) : null;
+  const starts_at = proposal.when === 'at_reset' ? resetOf(state, session, proposal.target, now) : null;
   const { offer, route } = requireTarget(state, session, { ...proposal, starts_at }, now);
   const continuation = state.continuation(session, offer, route.rewrites);
   const instructions = instructionsFor(session, offer.id, starts_at !== null && route.is_active, note);

@@ -1,4 +1,5 @@
 import { Refusal } from '../refusal.ts';
+import { isResting } from '../sessions/session.ts';
 import { type Call, type Changes, merge, type State } from '../state.ts';
 import { after, DAY } from '../time.ts';
 import { type Case, openCase } from './handoff.ts';
@@ -15,8 +16,7 @@ export function offerReturn(state: State, { handoff, session: origin }: Case, ca
   const settled: Changes = { handoffs: [{ ...handoff, return_at: null }] };
   const holder = holderOf(state, origin);
   if (!from || holder.source === origin.source || holder.dismissed || after(return_at, DAY) < call.now) return settled;
-  const isResting = holder.status === 'idle' || holder.status === 'ended' || holder.status === 'blocked';
-  if (!isResting || openCase(state, holder.key, call.now)) return undefined;
+  if (!isResting(holder) || openCase(state, holder.key, call.now)) return undefined;
 
   const fromRelay = { at: call.now, category: 'relay', actor: call.actor, session_key: holder.key } as const;
   try {

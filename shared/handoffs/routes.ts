@@ -133,6 +133,13 @@ export interface Choice {
   starts_at?: string | null;
 }
 
+export function offerNamed(offers: Offer[], name: string): Offer | undefined {
+  return (
+    offers.find(({ id }) => id === name) ??
+    offers.find(({ id, aliases }) => sameModel(id, name) || aliases.includes(name.toLowerCase()))
+  );
+}
+
 /** What a choice selects, or a refusal that lists what would work. */
 export function requireTarget(
   state: State,
@@ -141,10 +148,7 @@ export function requireTarget(
   now: string,
 ): { offer: Offer; route: Route } {
   const { target: name, allow_metered = false, starts_at } = choice;
-  const offers = state.offers(session);
-  const offer =
-    offers.find(({ id }) => id === name) ??
-    offers.find(({ id, aliases }) => sameModel(id, name) || aliases.includes(name.toLowerCase()));
+  const offer = offerNamed(state.offers(session), name);
   const routes = routesOf(state, session, starts_at && starts_at > now ? starts_at : now);
   const route = routes.find(({ id }) => id === offer?.id);
   // Waiting for a reset is the one way to continue on the same model unchanged.
@@ -152,10 +156,11 @@ export function requireTarget(
   if (offer && route && !problem) return { offer, route };
 
   const usable = usableRoutes(routes).map(({ id }) => id);
-  const canWait = !starts_at && (session.block?.resets_at ?? '') > now;
+  const ownReset = (session.block?.resets_at ?? '') > now;
+  const awaited = route?.cooldown_until && !route.cooldown_estimated ? route.id : ownReset && session.active_model;
   const hint = [
     usable.length ? `These would work: ${usable.join(', ')}.` : 'No other route is usable now.',
-    ...(canWait ? [`To wait for the reset, propose ${session.active_model} with when: "at_reset".`] : []),
+    ...(awaited && !starts_at ? [`To wait for the reset, propose ${awaited} with when: "at_reset".`] : []),
   ].join(' ');
   const unknown = { code: 'UNKNOWN_ROUTE', message: `This session has no route named ${JSON.stringify(name)}.` };
   const { code, message } = problem ?? unknown;

@@ -1,4 +1,5 @@
 import { decision } from '../approvals/action.ts';
+import { isResting } from '../sessions/session.ts';
 import type { Call, Changes } from '../state.ts';
 import { after, HOUR, MINUTE } from '../time.ts';
 import type { Case } from './handoff.ts';
@@ -14,6 +15,8 @@ const OWN_CONTINUATION_GRACE = 2.5 * MINUTE;
  */
 export function shouldStart({ handoff, session }: Case, continuesByItself: boolean, dueFor: number): boolean {
   if (handoff.starts_at === null) return true;
+  // It waits for the target's reset, not its own, so it is only left to finish its turn.
+  if (handoff.block_since === null) return isResting(session);
   // It is trying again by itself. An answer will supersede the handoff.
   if (session.status !== 'blocked') return false;
   return !continuesByItself || dueFor >= OWN_CONTINUATION_GRACE;

@@ -132,3 +132,8 @@ export function isClaim(session: Identity): boolean {
 export function sessionName(session: { id: string; workdir: string | null }): string {
   return session.workdir ? folderName(session.workdir) : session.id.slice(0, 12);
 }
+
+/** No turn is under way. */
+export function isResting({ status }: Session): boolean {
+  return status === 'idle' || status === 'ended' || status === 'blocked';
+}
