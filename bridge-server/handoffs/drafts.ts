@@ -1,4 +1,4 @@
-import { draftHandoff } from '../../shared/handoffs/draft.ts';
+import { draftAfterReset, draftHandoff } from '../../shared/handoffs/draft.ts';
 import { caseOf, statusOf } from '../../shared/handoffs/handoff.ts';
 import { isClaim, type Session } from '../../shared/sessions/session.ts';
 import type { State } from '../../shared/state.ts';
@@ -30,8 +30,27 @@ export function drafter(core: Core, sources: Sources) {
     });
   }
 
+  // It starts from the beginning of time, so that a reset is noticed even if the relay was down for it.
+  let lookedAt = '';
+
+  async function afterResets(): Promise<void> {
+    const now = iso(Date.now());
+    const resets = state.cooldowns().filter(({ until, estimated }) => !estimated && until > lookedAt && until <= now);
+    lookedAt = now;
+    if (!resets.length) return;
+    await sources.routesReady();
+    const waited = ({ block }: Session) => block && resets.some(({ until }) => block.since < until);
+    for (const { key } of state.sessions().filter((session) => !isClaim(session) && waited(session))) {
+      await core.change('relay', (call) => {
+        const session = state.session(key);
+        return session && draftAfterReset(state, session, call);
+      });
+    }
+  }
+
   return {
     forBlock,
+    afterResets,
     again: async (sessionKey: string) =>
       wentStale(state, state.session(sessionKey)) ? forBlock(sessionKey, false) : undefined,
   };

@@ -38,6 +38,7 @@ export function startHandoffs(parts: Parts) {
   const { state } = core;
   const settle = executionEffects(parts);
   const launcher = createLauncher(core, sources, { ...parts, settle });
+  const drafts = drafter(core, sources);
   followSessions(core);
   core.onActions(() => regroup(state, callBy('relay')));
 
@@ -60,14 +61,14 @@ export function startHandoffs(parts: Parts) {
     () => endStranded(core, handoffs, sources),
     grantUser(core, warn),
     scheduler({ ...parts, launcher, settle }, PERIOD),
-    offerReturns,
+    () => offerReturns().then(drafts.afterResets),
   ];
   for (const step of steps) every(PERIOD, signal, step, warn);
   every(MINUTE, signal, () => endForgotten(core).then(tidyTransfers), warn);
 
   return {
     settle,
-    drafts: drafter(core, sources),
+    drafts,
     executors: { handoff: handoffExecutor(state, launcher), [GROUP]: groupExecutor(core) },
     routes: [...handoffRoutes({ core, sources, launcher, handoffs }), launchRoute(launcher)],
   };

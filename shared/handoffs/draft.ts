@@ -1,6 +1,6 @@
 import { Refusal } from '../refusal.ts';
 import { FAILURE_WORDS, type Session } from '../sessions/session.ts';
-import type { Call, Changes, State } from '../state.ts';
+import { type Call, type Changes, merge, type State } from '../state.ts';
 import { after, MINUTE } from '../time.ts';
 import { advise } from './advice.ts';
 import { openCase } from './handoff.ts';
@@ -31,4 +31,21 @@ export function draftHandoff(state: State, session: Session, history: boolean, c
     if (error instanceof Refusal) return noRoute(`${error.message} ${error.hint}`);
     throw error;
   }
+}
+
+function wasLeftWithoutRoute(state: State, { key, block, dismissed }: Session): boolean {
+  if (!block || dismissed || state.latestHandoff(key)?.block_since === block.since) return false;
+  const [told] = state.events({ categories: ['relay'], kinds: ['no_route'], session_key: key, limit: 1 });
+  return told !== undefined && told.at >= block.since;
+}
+
+/** A block that nothing could help, as when both vendors were limited, gets its proposal once a route has reset. */
+export function draftAfterReset(state: State, session: Session, call: Call): Changes | undefined {
+  const target = advise(state, session, call.now)?.target;
+  if (!target || !wasLeftWithoutRoute(state, session)) return undefined;
+  const drafted = draftHandoff(state, session, false, call);
+  if (!drafted?.handoffs) return undefined;
+  const about = { at: call.now, category: 'relay', actor: call.actor, session_key: session.key } as const;
+  const summary = `The limit on ${target} has reset. Approve to continue there`;
+  return merge(drafted, { events: [{ ...about, kind: 'route_reset', summary }] });
 }
