@@ -1,5 +1,5 @@
 import { conclude } from '../../shared/handoffs/end.ts';
-import { type Case, caseOf, requireCase } from '../../shared/handoffs/handoff.ts';
+import { type Case, caseOf, type Handoff, requireCase } from '../../shared/handoffs/handoff.ts';
 import { markLaunched } from '../../shared/handoffs/resume.ts';
 import { messageOf } from '../../shared/text.ts';
 import type { Adapter } from '../agents/adapter.ts';
@@ -34,16 +34,25 @@ export function executionEffects({ core, handoffs, transfers, adapterOf, markRea
     await core.change('relay', (call) => {
       const current = requireCase(state, subject.handoff.id);
       const { stage, plan, continuation } = current.handoff;
-      if (stage !== 'executed' || !plan) return undefined;
-      if (fault !== null) return conclude(current, 'failed', fault, call);
+      if (!plan) return undefined;
+      if (fault !== null) return stage === 'executed' ? conclude(current, 'failed', fault, call) : undefined;
       const handoff = { ...current.handoff, plan: { ...plan, prepared: true } };
-      if (continuation.kind !== 'pin') return { handoffs: [handoff] };
+      if (stage !== 'executed' || continuation.kind !== 'pin') return { handoffs: [handoff] };
       // The switch began at execution, and the model may have answered since.
       return markLaunched({ ...current, handoff }, current.session.key, null, { ...call, now: plan.executed_at });
     });
   }
 
+  /** Otherwise its resume command would still work, beside an old session that is not fenced. */
+  async function undo(handoff: Handoff): Promise<void> {
+    const { plan, continuation } = handoff;
+    if (!plan || !continuation.transfer) return;
+    await transfers.recall(continuation.transfer);
+    await core.change('relay', () => ({ handoffs: [{ ...handoff, plan: { ...plan, prepared: false } }] }));
+  }
+
   return oneAtATime(async () => {
+    for (const handoff of handoffs.leftBehind()) await undo(handoff);
     for (const handoff of handoffs.inFlight()) {
       const subject = handoff.stage === 'executed' && !handoff.plan?.prepared && caseOf(state, handoff);
       if (subject) await prepare(subject);

@@ -16,6 +16,10 @@ export function handoffTable(db: Database) {
     parentOf: (sessionKey: string) => select('fork_key = ? ORDER BY rowid DESC LIMIT 1', sessionKey)[0],
     /** Executed, and not ended yet. */
     inFlight: () => select(`stage IN ('scheduled', 'executed', 'launched') ORDER BY rowid`),
+    /** Ended before any launch, with a new transcript still in the agent's folder. */
+    leftBehind: () =>
+      select(`stage IN ('rejected', 'superseded', 'expired') AND doc ->> '$.plan.prepared'
+        AND doc ->> '$.plan.launch' IS NULL AND doc ->> '$.continuation.transfer' IS NOT NULL`),
     returnsDue: (now: string) => select(`stage = 'verified' AND doc ->> 'return_at' <= ?`, now),
     put(handoff: Handoff): void {
       const update = 'fork_key = excluded.fork_key, stage = excluded.stage, doc = excluded.doc';

@@ -29,6 +29,12 @@ export interface TransferOptions {
 
 export type Transfers = ReturnType<typeof createTransfers>;
 
+async function digestOf(path: string): Promise<string> {
+  const hash = createHash('sha256');
+  await pipeline(createReadStream(path), hash);
+  return hash.digest('hex');
+}
+
 /** Rewrites a conversation when it is proposed, and puts that very file in place when it is executed. */
 export function createTransfers(adapterOf: (source: string) => Adapter, { folder, signal }: TransferOptions) {
   const prepared = new Map<string, Transfer | Refusal | Promise<void>>();
@@ -86,10 +92,12 @@ export function createTransfers(adapterOf: (source: string) => Adapter, { folder
 
     const arrival = arrivalOf(state, session);
     const earlier = arrival?.session.source === target.source ? arrival.session : undefined;
-    const transcript = earlier && taker.transcriptOf(earlier);
+    const to = taker.destination();
+    // Its own history is not redacted, so it goes back only to the provider that has seen it.
+    const transcript = earlier && taker.destination(earlier).provider === to.provider && taker.transcriptOf(earlier);
     const since = arrival?.handoff.continuation.transfer?.prepared_at;
     const own = transcript && since && existsSync(transcript.path) ? { transcript, since } : undefined;
-    const transfer = transferFor(session, { ...basics, to: taker.destination(), own });
+    const transfer = transferFor(session, { ...basics, to, own });
     return { ...taker.arrival(giver.portable.levelOf(session), earlier), transfer };
   }
 
@@ -102,15 +110,19 @@ export function createTransfers(adapterOf: (source: string) => Adapter, { folder
       const staging = stagingOf(session_id);
       for (const [key, known] of prepared) if ('digest' in known && known.digest === digest) prepared.delete(key);
       if (existsSync(destination)) return;
-      const hash = createHash('sha256');
-      await pipeline(createReadStream(staging), hash);
-      if (hash.digest('hex') !== digest) throw new Error('The prepared conversation is not the one that was approved');
+      if ((await digestOf(staging)) !== digest)
+        throw new Error('The prepared conversation is not the one that was approved');
       await markRead(destination, statSync(staging).size);
       // The agent's folder may be on another disk, and it must never see half a file.
       await mkdir(dirname(destination), { recursive: true, mode: 0o700 });
       await copyFile(staging, `${destination}.part`, constants.COPYFILE_FICLONE);
       await rename(`${destination}.part`, destination);
       await rm(staging);
+    },
+
+    /** Removes a delivered transcript, unless an agent has added to it. */
+    async recall({ destination, digest }: Transfer): Promise<void> {
+      if ((await digestOf(destination).catch(() => null)) === digest) await rm(destination).catch(() => {});
     },
 
     /** Removes the conversations that no open handoff needs. */
