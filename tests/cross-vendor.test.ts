@@ -123,6 +123,8 @@ test.concurrent.for([
     if (from === 'codex') await first.type('2');
     await first.ask('Is anyone still here');
     await first.shows('Bridgedeck moved this conversation');
+    const holder = await relay.session({ source: from, status: 'idle' });
+    expect((await first.screen()).replace(/\s/g, '')).toContain(holder.id);
     expect(home.api.requests.some(({ text }) => text.includes('Is anyone still here'))).toBe(false);
     expect([...home.api.violations, ...away.api.violations]).toEqual([]);
   },

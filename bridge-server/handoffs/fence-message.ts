@@ -1,3 +1,4 @@
+import { holderOf } from '../../shared/handoffs/lineage.ts';
 import type { Session } from '../../shared/sessions/session.ts';
 import type { State } from '../../shared/state.ts';
 
@@ -5,6 +6,9 @@ import type { State } from '../../shared/state.ts';
 export function fenceMessage(state: State, session: Session, command: string): string | null {
   const handoff = session.continued_in && state.latestHandoff(session.key);
   if (!handoff) return null;
-  const moved = `Bridgedeck moved this conversation to ${handoff.target}, as session ${session.continued_in}.`;
+  // It may have moved again since, and the session to stop is the one that has it now.
+  const holder = holderOf(state, session);
+  const [model, key] = holder === session ? [handoff.target, session.continued_in] : [holder.active_model, holder.key];
+  const moved = `Bridgedeck moved this conversation to ${model ?? handoff.target}, as session ${key}.`;
   return `${moved} To work here again, stop that one and run: ${command} reject ${handoff.id}`;
 }
