@@ -7,6 +7,8 @@ import { visible } from '../../shared/text.ts';
 import type { Client } from './client.ts';
 import { bold, dim } from './output.ts';
 
+const LONG_FIELD = 12;
+
 /** Prompts go to stderr, which leaves stdout to `--json`. */
 export const say = (text: string) => void process.stderr.write(`${text}\n`);
 
@@ -15,11 +17,20 @@ export function showAction({ id, title, fields, proposer, revision, tier }: Acti
   const width = Math.max(...fields.map(({ label }) => label.length));
   const room = Math.max(20, (process.stderr.columns || 100) - width - 6);
   const wrap = new RegExp(`.{1,${room}}(?: |$)|.{1,${room}}|^$`, 'gmu');
-  say(`\n${bold(visible(title))} ${dim(`${id} · revision ${revision} · tier ${tier} · from ${visible(proposer)}`)}`);
-  for (const { label, value } of fields) {
+  const heading = `\n${bold(visible(title))} ${dim(`${id} · revision ${revision} · tier ${tier} · from ${visible(proposer)}`)}`;
+  const row = (label: string, line: string) => `  ${dim(`${label.padEnd(width)} │`)} ${line}`;
+  const shown = fields.map(({ label, value }) => {
     const lines = visible(value).replaceAll('\t', ' ').match(wrap) ?? [];
-    for (const [index, line] of lines.entries()) say(`  ${dim(`${(index ? '' : label).padEnd(width)} │`)} ${line}`);
-  }
+    return { label, rows: lines.map((line, index) => row(index ? '' : label, line)) };
+  });
+  const whole = shown.flatMap(({ rows }) => rows);
+  say([heading, ...whole].join('\n'));
+  // A long text, such as a project's instructions, scrolls away who pays and what the agent may do.
+  if (whole.length < process.stderr.rows || shown.every(({ rows }) => rows.length <= LONG_FIELD)) return;
+  const brief = shown.flatMap(({ label, rows }) =>
+    rows.length > LONG_FIELD ? [row(label, `${rows.length} lines, shown above`)] : rows,
+  );
+  say([heading, ...brief].join('\n'));
 }
 
 /** What a terminal says in place of a question that it could not act on. */
