@@ -11,7 +11,7 @@ import type { Client } from './client.ts';
 import { dim, explain, warn } from './output.ts';
 import { isYes, openPrompt, passkeyOnly, say, sendApproval, showAction } from './prompt.ts';
 
-const NEWS = new Set(['blocked', 'no_route', 'verified', 'failed', 'resume_needed', 'grant_used']);
+const NEWS = new Set(['blocked', 'no_route', 'verified', 'failed', 'resume_needed', 'grant_used', 'second_writer']);
 
 function intentOf({ kind, requested }: ActionView): Intent {
   return kind.startsWith('handoff') && requested !== 'approve' ? 'approve_and_run' : 'approve';

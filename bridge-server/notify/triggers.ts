@@ -28,6 +28,16 @@ export function triggers(state: State, drafts: Drafts, notifier: Notifier, warn:
       }
       case 'relay return_offered':
         return notifier.inform(session, 'can go back', `${summary}.`);
+      case 'relay route_reset':
+        return notifier.inform(session, 'can continue', `${summary}.`);
+      case 'relay second_writer':
+        return history ? undefined : notifier.inform(session, 'is at work in two agents', summary);
+      case 'decision failed': {
+        // Nobody is watching one that the relay resumed by itself. A new block has its own notification.
+        const { plan, successor } = state.handoff(String(data?.action_id)) ?? {};
+        const isUntold = plan?.unattended && !state.session(successor ?? '')?.block;
+        return isUntold ? notifier.inform(session, 'did not continue', summary) : undefined;
+      }
       case 'relay resume_needed':
         return notifier.inform(session, 'is ready to resume', summary);
       case 'decision grant_used':

@@ -2,7 +2,7 @@ import { type Case, caseOf, requireCase } from '../handoffs/handoff.ts';
 import { release, shouldStart } from '../handoffs/schedule.ts';
 import { Refusal } from '../refusal.ts';
 import type { Session } from '../sessions/session.ts';
-import { iso } from '../time.ts';
+import { after, iso, MINUTE } from '../time.ts';
 import type { Core } from './core.ts';
 import type { HandoffIndex, Launcher, Sources } from './ports.ts';
 
@@ -69,7 +69,18 @@ export function scheduler({ core, handoffs, sources, launcher, adapterOf, settle
     }
   }
 
+  /** The relay died after spending the nonce, or the terminal never ran its command. A second try might double it. */
+  async function reportLost(): Promise<void> {
+    for (const { handoff } of inFlight()) {
+      const { id, stage, plan, continuation } = handoff;
+      if (stage !== 'executed' || continuation.kind !== 'launch' || !plan?.unattended || plan.resume_nonce) continue;
+      if (after(plan.executed_at, MINUTE) > iso(Date.now())) continue;
+      await giveUp(id, `The agent has not started. Run: bridgedeck resume ${id}`);
+    }
+  }
+
   return async (): Promise<void> => {
+    await reportLost();
     await releaseNext();
     await settle();
     await resumeNext();

@@ -110,8 +110,10 @@ function conclusion(before: Session, session: Session): Pick<NewEvent, 'kind' | 
   if (status === 'waiting' && before.status !== 'waiting') {
     return { kind: 'needs_input', summary: `Waiting: ${session.detail}` };
   }
-  if (before.block && !block) return { kind: 'unblocked', summary: 'A model answered, so the block is over' };
-  return undefined;
+  if (!before.block || block) return undefined;
+  if (!session.continued_in) return { kind: 'unblocked', summary: 'A model answered, so the block is over' };
+  const summary = `The old session is working again, though its work moved to ${session.continued_in}. Stop one of them`;
+  return { kind: 'second_writer', summary };
 }
 
 /** Folds a report into a session. Only the state that it ends in counts: a block already overcome raises nothing. */

@@ -109,11 +109,14 @@ export const executeHandoffTool = defineTool({
     const { value, changes } = executeHandoff(context.state, handoff_id, approval_token, context);
     const subject = caseAfter(context, handoff_id, changes);
     const command = context.state.resumeCommand(subject.session, subject.handoff);
+    const { handoff, next_step } = describe(subject, context.now);
     return {
       session_key: subject.session.key,
       changes,
       result: {
-        ...describe(subject, context.now),
+        handoff,
+        // A command that is pasted passes none of Resume's checks.
+        next_step: command?.notice ? `Tell the person: ${command.notice} ${next_step}` : next_step,
         resume_command: command?.shell ?? null,
         already_executed: value.repeated,
       },
