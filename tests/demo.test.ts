@@ -16,7 +16,8 @@ const test = base.extend<{ demo: Page }>({
     const strays: string[] = [];
     tab.on('request', (request) => {
       const isFile = request.url().startsWith(site.url) && !['fetch', 'xhr'].includes(request.resourceType());
-      if (!isFile) strays.push(request.url());
+      // The browser draws a date field's icon from a data: URL.
+      if (!isFile && !request.url().startsWith('data:')) strays.push(request.url());
     });
     await tab.goto(site.url);
     await ready(tab);
@@ -137,6 +138,17 @@ test('a wait for the reset continues once the clock has passed it', async ({ dem
   });
 
   await expect.poll(() => handoffOf(demo, 'demo-rate-limit')).toMatchObject({ id, status: 'verified' });
+});
+
+test('a grant continues the one session that it covers', async ({ demo }) => {
+  await visit(demo, '#/limits');
+  await demo.locator('[type="number"]').fill('0');
+  await demo.locator('[placeholder^="Any directory"]').fill('/home/demo/docs-site');
+  await demo.keyboard.press('Enter');
+  await sayYes(demo);
+
+  await expect.poll(() => handoffOf(demo, 'demo-context-overflow')).toMatchObject({ status: 'verified' });
+  expect(await handoffOf(demo, 'demo-rate-limit')).toMatchObject({ status: 'pending_approval' });
 });
 
 test('what needs a real relay is refused in plain words, and the page goes on', async ({ demo }) => {

@@ -9,7 +9,10 @@ import type { Host } from './host/host.ts';
 
 const NAME = 'simulated';
 
-/** What the terminal should ask about: a press of Approve first, else an agent's proposal if `unprompted`. */
+/**
+ * What the terminal should ask about: a press of Approve first, else a new proposal if `unprompted`.
+ * The relay's own proposals wait for a press, or the demo would open on three questions.
+ */
 export function useQuestion({ gateway, world }: Host, unprompted: boolean) {
   const passedOver = useSignal<string[]>([]);
   const presses = world.value.events.filter(({ kind }) => kind === 'approval_requested');
@@ -19,7 +22,7 @@ export function useQuestion({ gateway, world }: Host, unprompted: boolean) {
   const open = gateway.pending().filter((action) => !passedOver.value.includes(keyOf(action)));
   const action =
     open.findLast(({ requested }) => requested) ??
-    open.findLast(({ announce, proposer }) => unprompted && announce && proposer === 'browser agent');
+    open.findLast(({ announce, proposer }) => unprompted && announce && proposer !== 'relay');
 
   function passOver() {
     if (action) passedOver.value = [...passedOver.value, keyOf(action)];

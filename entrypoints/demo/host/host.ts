@@ -1,5 +1,4 @@
 import { computed } from '@preact/signals';
-import { AGENT_NAMES } from '../../../fixtures/demo/agents.ts';
 import { version } from '../../../package.json';
 import { sleep } from '../../../shared/client/resource.ts';
 import { GROUP, regroup } from '../../../shared/handoffs/groups.ts';
@@ -11,17 +10,17 @@ import { groupExecutor, handoffExecutor } from '../../../shared/host/executors.t
 import { followSessions } from '../../../shared/host/follow-sessions.ts';
 import { createGateway } from '../../../shared/host/gateway.ts';
 import { handoffRoutes } from '../../../shared/host/handoff-routes.ts';
-import type { HandoffIndex, Sources } from '../../../shared/host/ports.ts';
+import type { HandoffIndex } from '../../../shared/host/ports.ts';
 import { recorder } from '../../../shared/host/recorder.ts';
 import { scheduler } from '../../../shared/host/scheduler.ts';
 import { toolRoutes } from '../../../shared/host/tool-routes.ts';
 import { viewRoutes } from '../../../shared/host/view-routes.ts';
-import { Refusal } from '../../../shared/refusal.ts';
 import { after, DAY, SECOND } from '../../../shared/time.ts';
 import { digestOf } from './agents.ts';
 import { simulatedAnswers, simulatedLauncher } from './launcher.ts';
 import { answerWith } from './router.ts';
 import { seed } from './seed.ts';
+import { nothingToWaitFor, sources } from './sources.ts';
 import { openStore } from './store.ts';
 import { emptyWorld, stateOver, withChanges } from './world.ts';
 
@@ -29,18 +28,6 @@ import { emptyWorld, stateOver, withChanges } from './world.ts';
 const BUILD = import.meta.url;
 const PERIOD = SECOND;
 const command = 'bridgedeck';
-
-const nothingToWaitFor = async () => {};
-
-const sources: Sources = {
-  statuses: () => [],
-  routesReady: nothingToWaitFor,
-  refresh: nothingToWaitFor,
-  requireAgent(name) {
-    if (Object.hasOwn(AGENT_NAMES, name)) return;
-    throw new Refusal('INVALID_INPUT', `The demo has no agent "${name}".`, 'Choose another.');
-  },
-};
 
 async function repeat(step: () => Promise<void>): Promise<void> {
   for (;;) await sleep(PERIOD).then(step).catch(reportError);
