@@ -5,6 +5,7 @@ import { createGateway } from '../shared/host/gateway.ts';
 import { type Given, recorder } from '../shared/host/recorder.ts';
 import { toolRoutes } from '../shared/host/tool-routes.ts';
 import { viewRoutes } from '../shared/host/view-routes.ts';
+import type { Session } from '../shared/sessions/session.ts';
 import { DAY, HOUR, iso, MINUTE, SECOND } from '../shared/time.ts';
 import { lockdown } from './access/lockdown.ts';
 import { accessRoutes } from './access/routes.ts';
@@ -25,6 +26,7 @@ import { ingestRoutes } from './ingest/routes.ts';
 import { openChannels } from './notify/channels.ts';
 import { createNotifier } from './notify/notifier.ts';
 import { triggers } from './notify/triggers.ts';
+import { startPermissions } from './permissions/service.ts';
 import { relayState } from './relay-state.ts';
 import { sessionRoutes } from './sessions/routes.ts';
 import { prunePositions, setPosition, sinkFor } from './sessions/sink.ts';
@@ -77,11 +79,18 @@ export async function startRelay(options: RelayOptions) {
   const stored = relayState(db, adapters, config, options.models, { folder: paths.transfers, signal });
   const { core, sessions } = stored;
   const { journal, state } = core;
+  const fence = (session: Session) => fenceMessage(state, session, command);
+  const askPermission = await startPermissions({
+    core,
+    fence,
+    timeoutSeconds: config.permission_timeout_minutes * 60,
+    signal,
+  });
   const { server, port } = await listenOnLoopback(options.port);
   const url = `http://localhost:${port}`;
 
   const record = recorder(core, given);
-  const watching = { signal, warn, recentSpan: config.recent_hours * HOUR };
+  const watching = { signal, warn, askPermission, recentSpan: config.recent_hours * HOUR };
   const sources = watchSources(adapters, (source) => sinkFor(source, core, db, sessions, record), watching);
   const markRead = (path: string, offset: number) => journal.transact(() => setPosition(db, { path, offset }));
   const handoffs = startHandoffs({
@@ -124,7 +133,7 @@ export async function startRelay(options: RelayOptions) {
 
   const routes = [
     ...ingestRoutes(core, record),
-    ...sessionRoutes(core, sources, (session) => fenceMessage(state, session, command)),
+    ...sessionRoutes(core, sources, fence),
     ...liveRoutes(journal),
     ...viewRoutes({
       core,

@@ -1,12 +1,11 @@
-import { appendFileSync, existsSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { join as shell } from 'shlex';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { withAppServer } from '../bridge-server/agents/codex/app-server.ts';
-import { daemonSocket } from '../bridge-server/agents/codex/daemon.ts';
 import { pinModel } from '../bridge-server/agents/codex/pin.ts';
-import { CODEX_MODEL, setUpCodex } from './rig/codex.ts';
+import { CODEX_MODEL, setUpCodex, startDaemon } from './rig/codex.ts';
 import { approve, draftOf, statusOf } from './rig/handoffs.ts';
 import { BRIDGEDECK, Machine } from './rig/machine.ts';
 import { inOrder, isTurn, overloading } from './rig/openai/mock.ts';
@@ -20,13 +19,6 @@ const askToPublish = callTool('exec_command', {
   sandbox_permissions: 'require_escalated',
   justification: 'Publish it?',
 });
-
-/** The daemon's own server, without the copy of Codex and the updater that `daemon start` adds. */
-async function startDaemon(machine: Machine): Promise<void> {
-  await machine.start(['codex', 'app-server', '--listen', 'unix://']);
-  const socket = await until(() => realpathSync(daemonSocket(machine.codexDir)));
-  onTestFinished(() => rmSync(socket, { force: true }));
-}
 
 /** What Codex records when the person reviews a hook. */
 async function trustHook(machine: Machine, command: string): Promise<void> {

@@ -8,7 +8,7 @@ const RELAY_LAYERS = [
   ['cli'],
   ['root'],
   ['views', 'ingest', 'notify', 'access', 'approvers'],
-  ['handoffs'],
+  ['handoffs', 'permissions'],
   ['sessions', 'approvals', 'transfer'],
   ['agents', 'http'],
   ['store'],

@@ -1,6 +1,7 @@
 import type { SourceStatus } from '../../shared/api.ts';
 import type { Continuation, Handoff } from '../../shared/handoffs/handoff.ts';
 import type { Offer } from '../../shared/handoffs/routes.ts';
+import type { PermissionPrompt, Verdict } from '../../shared/permissions/prompt.ts';
 import type { Report } from '../../shared/sessions/observe.ts';
 import type { PermissionLevel } from '../../shared/sessions/permissions.ts';
 import type { Billing, Session } from '../../shared/sessions/session.ts';
@@ -27,6 +28,9 @@ export interface AgentSetup {
   router?: { url: string; directory: string };
 }
 
+/** Puts a call to the person until it is `over`. Null is no answer, and leaves it to the agent's own terminal. */
+export type AskPermission = (session: Session, prompt: PermissionPrompt, over: AbortSignal) => Promise<Verdict | null>;
+
 export interface WatchOptions {
   sink: Sink;
   /** For an adapter that `wraps` another: where that one's own sessions go. Missing when they are not watched. */
@@ -34,6 +38,7 @@ export interface WatchOptions {
   signal: AbortSignal;
   /** Sessions that have been quiet for longer, in ms, are left unread. */
   recentSpan: number;
+  askPermission: AskPermission;
   warn(error: unknown): void;
 }
 
@@ -43,7 +48,11 @@ export interface Watcher {
   /** Looks at a session now, for a decision that must not rest on stale facts. */
   refresh(session: Session): Promise<void>;
   /** Takes a hook's payload and gives what the hook should print. `fence` has the message for a fenced session. */
-  hook?(payload: unknown, fence: (session: Session) => string | null): object | null;
+  hook?(
+    payload: unknown,
+    fence: (session: Session) => string | null,
+    gone: () => AbortSignal,
+  ): object | null | Promise<object | null>;
 }
 
 /** How to start an agent on a handoff. */

@@ -5,12 +5,16 @@ import { join, quote } from 'shlex';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { parse } from '../../shared/parse.ts';
+import { LONGEST_HOLD } from '../../shared/permissions/prompt.ts';
+import { SECOND } from '../../shared/time.ts';
 import { readJsonFile } from '../setup/json-file.ts';
 import { type Paths, SOCKET_NAME } from '../setup/paths.ts';
 import { findProgram, selfArgv } from '../setup/self.ts';
 
 /** A shell comment that tells our hooks from the person's. */
 export const MARK = '# bridgedeck';
+
+const HELD_SECONDS = LONGEST_HOLD / SECOND;
 
 const hookList = z.array(z.looseObject({ command: z.unknown().optional() }));
 const settingsSchema = z.looseObject({
@@ -25,16 +29,21 @@ export const isOurs = ({ command }: { command?: unknown }) => typeof command ===
  * Posts the hook's payload to the relay's socket and prints the answer. It holds no secret, only our relay can
  * answer it, and with the relay down it fails at once and says nothing. curl starts in a third of Node's time,
  * but cannot open a Windows pipe.
+ * A `held` hook waits for the person, but first checks that the relay answers at all: a suspended one would not.
  */
-export function postCommand(paths: Paths, source: string): string {
-  const curl = ['curl', '-q', '-sf', '-m', '2', '--noproxy', '*', '--unix-socket', SOCKET_NAME, '-H', 'Expect:'];
-  return process.platform !== 'win32' && findProgram('curl')
-    ? `cd ${quote(paths.home)} && ${join([...curl, '--data-binary', '@-', `http://relay/hooks/${source}`])}`
-    : join([...selfArgv(paths), 'hook', source]);
+export function postCommand(paths: Paths, source: string, held = false): string {
+  if (process.platform === 'win32' || !findProgram('curl')) {
+    return join([...selfArgv(paths), 'hook', source, ...(held ? ['--held'] : [])]);
+  }
+  const curl = (seconds: number, ...request: string[]) =>
+    join(['curl', '-q', '-sf', '-m', `${seconds}`, '--noproxy', '*', '--unix-socket', SOCKET_NAME, ...request]);
+  const check = held ? [curl(2, '-o', '/dev/null', 'http://relay/healthz')] : [];
+  const post = curl(held ? HELD_SECONDS : 2, '-H', 'Expect:', '--data-binary', '@-', `http://relay/hooks/${source}`);
+  return [`cd ${quote(paths.home)}`, ...check, post].join(' && ');
 }
 
-export function hookCommand(paths: Paths, source: string): string {
-  return `{ ${postCommand(paths, source)}; } 2>/dev/null || true ${MARK}`;
+export function hookCommand(paths: Paths, source: string, held = false): string {
+  return `{ ${postCommand(paths, source, held)}; } 2>/dev/null || true ${MARK}`;
 }
 
 function read(path: string): { text: string; settings: Settings } {
@@ -79,14 +88,26 @@ function ourCommands({ hooks }: Settings, event: string): unknown[] {
   return (hooks?.[event] ?? []).flatMap((group) => group.hooks.filter(isOurs)).map(({ command }) => command);
 }
 
-export function addHooks(path: string, events: string[], command: string): string | null {
+/** `held` has, by event, the commands that may wait for the person. */
+export function addHooks(
+  path: string,
+  events: string[],
+  command: string,
+  held: Record<string, string> = {},
+): string | null {
   const { text, settings } = read(path);
-  if (events.every((event) => ourCommands(settings, event).join() === command)) return null;
-  const group = { hooks: [{ type: 'command', command, timeout: 5 }] };
+  const hooks = [
+    ...events.map((event) => ({ event, command, timeout: 5 })),
+    ...Object.entries(held).map(([event, command]) => ({ event, command, timeout: HELD_SECONDS + 5 })),
+  ];
+  if (hooks.every(({ event, command }) => ourCommands(settings, event).join() === command)) return null;
   const start = withoutOurs(text.trim() ? text : '{}\n');
   return save(
     path,
-    events.reduce((edited, event) => edit(edited, ['hooks', event, -1], group), start),
+    hooks.reduce(
+      (edited, { event, ...hook }) => edit(edited, ['hooks', event, -1], { hooks: [{ type: 'command', ...hook }] }),
+      start,
+    ),
   );
 }
 

@@ -1,4 +1,5 @@
 import type { Action } from '../../shared/approvals/action.ts';
+import { withoutSettledText } from '../../shared/permissions/rules.ts';
 import type { Database } from '../store/database.ts';
 
 export type ActionTable = ReturnType<typeof actionTable>;
@@ -11,7 +12,7 @@ export function actionTable(db: Database) {
     put(action: Action): void {
       db.sql(
         'INSERT INTO actions VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET status = excluded.status, doc = excluded.doc',
-      ).run(action.id, action.status, JSON.stringify(action));
+      ).run(action.id, action.status, JSON.stringify(withoutSettledText(action)));
     },
   };
 }

@@ -4,14 +4,12 @@ import { connectToRelay } from './client.ts';
 import type { Common } from './output.ts';
 
 /** What an agent's hook runs where curl cannot reach the socket. The hook's command line silences any error. */
-export async function hook({ paths }: Common, source: string): Promise<void> {
+export async function hook({ paths }: Common, source: string, held = false): Promise<void> {
   const payload = await text(process.stdin);
-  const response = await connectToRelay(paths).open(
-    'POST',
-    `/hooks/${source}`,
-    payload,
-    AbortSignal.timeout(2 * SECOND),
-  );
+  const { open } = connectToRelay(paths);
+  const soon = AbortSignal.timeout(2 * SECOND);
+  if (held) await text(await open('GET', '/healthz', undefined, soon));
+  const response = await open('POST', `/hooks/${source}`, payload, held ? undefined : soon);
   const reply = await text(response);
   if (response.statusCode === 200) process.stdout.write(reply);
 }

@@ -128,7 +128,8 @@ command('export', 'print it as JSON lines', audit).action(async () =>
 command('doctor', 'check the set-up').action(async () => (await import('./doctor.ts')).doctor(common()));
 program
   .command('hook <source>', { hidden: true })
-  .action(async (source) => (await import('./hook.ts')).hook(common(), source));
+  .option('--held')
+  .action(async (source, { held }) => (await import('./hook.ts')).hook(common(), source, held));
 
 // A reader that has seen enough, such as `head`, closes the pipe.
 process.stdout.on('error', (error) => {

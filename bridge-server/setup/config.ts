@@ -1,6 +1,8 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { parse } from '../../shared/parse.ts';
+import { LONGEST_HOLD } from '../../shared/permissions/prompt.ts';
+import { MINUTE } from '../../shared/time.ts';
 import { readJsonFile } from './json-file.ts';
 import type { Paths } from './paths.ts';
 
@@ -26,6 +28,11 @@ const schema = z.strictObject({
   billing: z.record(z.string(), billing).default({}),
   models: z.record(z.string(), modelSettings).default({}),
   notify: z.array(z.string()).default([]),
+  permission_timeout_minutes: z
+    .number()
+    .positive()
+    .max(LONGEST_HOLD / MINUTE)
+    .default(60),
   prefer: z.array(z.string()).default([]),
   recent_hours: z.number().positive().max(8760).default(24),
   retention_days: z.number().positive().max(3650).default(30),

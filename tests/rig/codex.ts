@@ -1,10 +1,13 @@
-import { globSync, mkdirSync, writeFileSync } from 'node:fs';
+import { globSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { daemonSocket } from '../../bridge-server/agents/codex/daemon.ts';
 import { CODEX } from './clis.ts';
 import type { Machine } from './machine.ts';
 import { type OpenAiMock, type Responder, startOpenAiMock } from './openai/mock.ts';
 import type { StartOptions } from './process.ts';
 import { asTui, startTmux, type Tmux, type Tui } from './tmux.ts';
+import { until } from './until.ts';
 
 const API_KEY = 'sk-proj-made-up-for-tests-0000000000';
 
@@ -115,6 +118,13 @@ export function installCodex(machine: Machine, api: OpenAiMock, account: CodexAc
       return asTui(window);
     },
   };
+}
+
+/** The daemon's own server, without the copy of Codex and the updater that `daemon start` adds. */
+export async function startDaemon(machine: Machine): Promise<void> {
+  await machine.start(['codex', 'app-server', '--listen', 'unix://']);
+  const socket = await until(() => realpathSync(daemonSocket(machine.codexDir)));
+  machine.own({ [Symbol.asyncDispose]: () => rm(socket, { force: true }) });
 }
 
 /** A mock, Codex and tmux, all of which end with the machine. */

@@ -10,6 +10,7 @@ import { addHooks, hookCommand, hooksAreOn, postCommand, removeHooks } from '../
 import { askCatalog, FALLBACK_CATALOG } from './catalog.ts';
 import { fenceAnswer, HOOK_EVENTS, hookSchema, learnFromHook } from './hook.ts';
 import { notesOf } from './notes.ts';
+import { PERMISSION_EVENT, permissionPrompts } from './permission-prompt.ts';
 import { portable } from './portable.ts';
 import { continuationOf, startOf, unfencedProcess } from './resume.ts';
 import { statusLineSchema, unwrapStatusLine, usageReporter, wrapStatusLine } from './status-line.ts';
@@ -58,6 +59,7 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
     const { sink, warn } = options;
     const watchers = new Map<string, ReturnType<typeof watchConfigFolder>>();
     const reportUsage = usageReporter(sink);
+    const holdPermission = permissionPrompts(options);
     function watcherOf(folder: string) {
       const accountPrefix = folder === mainFolder ? '' : `${folder}:`;
       const watcher =
@@ -71,7 +73,7 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
         [mainFolder, ...sink.sessions().map(folderOf)].map((folder) => watcherOf(folder).ready),
       ).then(),
       refresh: (session) => watcherOf(folderOf(session)).refresh(session),
-      hook(payload, fence) {
+      hook(payload, fence, gone) {
         const statusLine = statusLineSchema.safeParse(payload).data;
         if (statusLine) {
           reportUsage(statusLine).catch(warn);
@@ -84,7 +86,8 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
         setImmediate(() => learnFromHook(hook, sink, watcherOf(folder), folder).catch(warn));
         const session = sink.session(hook.session_id);
         const reason = session && fence(session);
-        return reason ? fenceAnswer(hook.hook_event_name, reason) : null;
+        const refusal = reason ? fenceAnswer(hook.hook_event_name, reason) : null;
+        return refusal ?? holdPermission(payload, watcherOf(folder), gone);
       },
     };
   }
@@ -143,7 +146,9 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
     hooks: {
       connect: () =>
         changedFile(
-          addHooks(settings, HOOK_EVENTS, hookCommand(paths, SOURCE)),
+          addHooks(settings, HOOK_EVENTS, hookCommand(paths, SOURCE), {
+            [PERMISSION_EVENT]: hookCommand(paths, SOURCE, true),
+          }),
           wrapStatusLine(settings, postCommand(paths, SOURCE)),
         ),
       disconnect: () => changedFile(unwrapStatusLine(settings), removeHooks(settings)),

@@ -11,6 +11,7 @@ const presenceSchema = z.object({
   startedAt: z.number().optional(),
   procStart: z.string().optional(),
   pidDomain: z.string().optional(),
+  entrypoint: z.string().optional(),
   status: z.string().optional(),
   waitingFor: z.string().optional(),
 });

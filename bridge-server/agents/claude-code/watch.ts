@@ -172,6 +172,7 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
       }),
     read,
     hasProcess: (id: string) => presences.has(id),
+    presenceOf: (id: string) => presences.get(id),
     async refresh(session: Session): Promise<void> {
       await checkProcesses();
       await readSession(session);

@@ -16,8 +16,11 @@ const messageSchema = z.object({
 
 export type Ask = <T>(method: string, params: object, result: z.ZodType<T>) => Promise<T>;
 
+/** With an `id`, it is a request that the server waits to have answered. */
+export type OnNotice = (method: string, params: unknown, id?: unknown) => void;
+
 /** Codex's dialect of JSON-RPC, over any transport. */
-export function rpcClient(send: (text: string) => void, onNotice?: (method: string, params: unknown) => void) {
+export function rpcClient(send: (text: string) => void, onNotice?: OnNotice) {
   const waiting = new Map<unknown, PromiseWithResolvers<unknown>>();
 
   const ask: Ask = async (method, params, result) => {
@@ -48,7 +51,7 @@ export function rpcClient(send: (text: string) => void, onNotice?: (method: stri
         return;
       }
       const { id, method, params, result, error } = message;
-      if (method) onNotice?.(method, params);
+      if (method) onNotice?.(method, params, id);
       else if (error) waiting.get(id)?.reject(new Error(error.message));
       else waiting.get(id)?.resolve(result);
     },

@@ -3,19 +3,18 @@ import { realpathSync } from 'node:fs';
 import { connect } from 'node:net';
 import WebSocket from 'ws';
 import { SECOND } from '../../../shared/time.ts';
-import { type Ask, rpcClient } from './app-server.ts';
+import { type Ask, type OnNotice, rpcClient } from './app-server.ts';
 
 export interface DaemonConnection {
   ask: Ask;
+  answer(id: unknown, result: object): void;
+  closed: AbortSignal;
   isOpen(): boolean;
   close(): void;
 }
 
 /** Joins a daemon that is already running. It rejects if there is none, and never starts one. */
-export async function joinDaemon(
-  path: string,
-  onNotice?: (method: string, params: unknown) => void,
-): Promise<DaemonConnection> {
+export async function joinDaemon(path: string, onNotice?: OnNotice): Promise<DaemonConnection> {
   // The path is a link, and may itself be too long for a socket.
   const address = realpathSync(path);
   const socket = new WebSocket('ws://localhost/', {
@@ -26,6 +25,8 @@ export async function joinDaemon(
   const client = rpcClient((text) => socket.send(text), onNotice);
   socket.on('message', (data) => client.receive(String(data)));
   socket.on('error', client.closed).on('close', client.closed);
+  const closing = new AbortController();
+  socket.on('close', () => closing.abort());
   try {
     await once(socket, 'open');
     await client.greet();
@@ -33,5 +34,11 @@ export async function joinDaemon(
     socket.terminate();
     throw error;
   }
-  return { ask: client.ask, isOpen: () => socket.readyState === WebSocket.OPEN, close: () => socket.terminate() };
+  return {
+    ask: client.ask,
+    answer: (id, result) => socket.send(JSON.stringify({ id, result })),
+    closed: closing.signal,
+    isOpen: () => socket.readyState === WebSocket.OPEN,
+    close: () => socket.terminate(),
+  };
 }

@@ -13,7 +13,7 @@ import { notesOf } from './notes.ts';
 const statusSchema = z.object({ type: z.string(), activeFlags: z.array(z.string()).default([]) });
 type ThreadStatus = z.infer<typeof statusSchema>;
 
-const statusChange = z.object({ threadId: z.string() });
+const statusChange = z.object({ threadId: z.string(), status: statusSchema });
 
 export function daemonSocket(home: string): string {
   return join(home, 'app-server-control', 'app-server-control.sock');
@@ -35,30 +35,46 @@ function signalOf({ type, activeFlags }: ThreadStatus, session: Session): Signal
  * Listens to Codex's shared daemon while a session is open, for the waits that leave no line in a rollout.
  * Gives a function that catches up with it now. `readRollout` brings a session up to date from its files.
  */
-export function watchDaemon(
-  home: string,
-  { sink, signal, warn }: WatchOptions,
-  readRollout: (session: Session) => Promise<void>,
-) {
+export function watchDaemon(home: string, options: WatchOptions, readRollout: (session: Session) => Promise<void>) {
+  const { sink, signal, warn } = options;
   const path = daemonSocket(home);
   const changed = new Set<string>();
   /** The process that each session had when the daemon was last asked about it. */
   const asked = new Map<string, number | null>();
   let daemon: DaemonConnection | undefined;
+  const approvalWaits = new Map<string, AbortController>();
+
+  function followApprovals(id: string, { activeFlags }: ThreadStatus, { closed }: DaemonConnection): void {
+    if (!activeFlags.includes('waitingOnApproval')) {
+      approvalWaits.get(id)?.abort();
+      approvalWaits.delete(id);
+    } else if (!approvalWaits.has(id)) {
+      const wait = new AbortController();
+      approvalWaits.set(id, wait);
+      const until = AbortSignal.any([wait.signal, closed]);
+      import('./permission-prompt.ts')
+        .then(({ offerApprovals }) => offerApprovals(path, id, options, until))
+        .catch((error) => until.aborted || warn(error));
+    }
+  }
 
   function onNotice(method: string, params: unknown): void {
-    const id = method === 'thread/status/changed' && statusChange.safeParse(params).data?.threadId;
-    if (!id || !sink.session(id)) return;
+    const change = method === 'thread/status/changed' && statusChange.safeParse(params).data;
+    if (!change) return;
+    const { threadId: id, status } = change;
+    if (daemon) followApprovals(id, status, daemon);
+    if (!sink.session(id)) return;
     changed.add(id);
     update().catch(warn);
   }
 
-  async function look(known: Session, { ask }: DaemonConnection): Promise<void> {
+  async function look(known: Session, connection: DaemonConnection): Promise<void> {
     changed.delete(known.id);
     asked.set(known.id, known.pid);
     await readRollout(known);
     // A daemon that is stopping, or has never met the thread, does not hold it.
-    const status = await statusOf(ask, known.id).catch(() => statusSchema.parse({ type: 'notLoaded' }));
+    const status = await statusOf(connection.ask, known.id).catch(() => statusSchema.parse({ type: 'notLoaded' }));
+    followApprovals(known.id, status, connection);
     const session = sink.session(known.id) ?? known;
     const daemon_pid = status.type === 'notLoaded' ? null : session.pid;
     const news = signalOf(status, session);
@@ -71,6 +87,7 @@ export function watchDaemon(
     const open = existsSync(path) ? sink.sessions().filter(({ pid }) => pid !== null) : [];
     if (open.length && !daemon?.isOpen()) {
       asked.clear();
+      approvalWaits.clear();
       // A daemon that was killed leaves its socket behind.
       daemon = await (await import('./daemon-socket.ts')).joinDaemon(path, onNotice).catch(() => undefined);
     }
