@@ -24,6 +24,7 @@ import { CHECKOUT, Machine } from '../tests/rig/machine.ts';
 import { startOpenAiMock } from '../tests/rig/openai/mock.ts';
 import { say, withUsage } from '../tests/rig/openai/replies.ts';
 import { type Relay, startRelay } from '../tests/rig/relay.ts';
+import { captureAccess } from './lib/access-views.ts';
 import { callPageTool, launchBrowser } from './lib/browser.ts';
 import { startWorkday } from './lib/workday.ts';
 
@@ -165,3 +166,5 @@ await capture(page, 'replay');
 
 await openPalette(page);
 await capture(page, 'palette');
+await page.keyboard.press('Escape');
+await captureAccess(page, machine, relay, capture);
