@@ -12,7 +12,7 @@ export function askWithCode(kind: string, terms: Terms, call: Call): { action: A
   const digits = String(Number.parseInt(call.uuid().slice(0, 8), 16) % 1e6).padStart(6, '0');
   const code = `${digits.slice(0, 3)}-${digits.slice(3)}`;
   const fields = [
-    { label: 'Code', value: `${code} (approve only if your own browser shows the same)` },
+    { label: 'Code', value: `${code} (approve only if you asked, and got this code there)` },
     ...terms.fields,
   ];
   const about = { id: `s-${call.uuid().slice(0, 8)}`, kind, session_key: null, announce: true };

@@ -80,7 +80,7 @@ export function ApproverList({ overview: { approvers, terminal_attached } }: { o
         <SquareTerminal />
         <div>
           <strong>Terminal</strong>
-          <p class="faint">Built in · tier 1, and new approvers</p>
+          <p class="faint">Tier 1 and new approvers</p>
         </div>
         {terminal_attached ? <Badge tone="good">Attached</Badge> : <Badge>Not attached</Badge>}
       </li>

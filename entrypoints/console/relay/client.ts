@@ -32,7 +32,7 @@ const connection = createConnection({
 });
 const { send, json } = connection;
 
-/** Everything that the console asks of the relay. No other module makes a request. */
+/** What the console asks of the relay. Only `passkeys.ts`, which loads on demand, adds to it. */
 export const relay = {
   ...connection,
   tools: () => json<{ tools: ToolListing[] }>('tools', { bearer: null }),

@@ -2,6 +2,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
 import { inboxOf } from '../../../shared/sessions/inbox.ts';
 import { Button } from '../../../shared/ui/button.tsx';
+import { PasskeyOffer } from '../access/passkey-offer.tsx';
 import { GrantList } from '../limits/grant-list.tsx';
 import { RequestCard, UrgentCard } from './cards.tsx';
 import { GroupCard } from './group-card.tsx';
@@ -61,6 +62,7 @@ export function SessionsPage({ overview }: { overview: Overview }) {
           )}
         </section>
       )}
+      <PasskeyOffer overview={overview} />
       <GrantList overview={overview} />
       <SessionTable entries={calm} title={urgent.length || groups.length ? 'Other sessions' : 'Sessions'} />
       {total ? <SourceHints sources={overview.sources} /> : <FirstRun sources={overview.sources} />}

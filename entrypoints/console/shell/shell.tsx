@@ -9,10 +9,10 @@ import { useOverview } from '../relay/live.ts';
 import { route } from '../route.ts';
 import { SessionPage } from '../session/session-page.tsx';
 import { SessionsPage } from '../sessions/sessions-page.tsx';
-import { PasskeyOffer, PausedBanner } from './access-notices.tsx';
 import { AgentBanner } from './agent-banner.tsx';
 import { onShortcut } from './keys.ts';
 import { closeOverlay, overlay } from './overlay.ts';
+import { PausedBanner } from './paused-banner.tsx';
 import { Rail } from './rail.tsx';
 import './shell.css';
 import { TopBar } from './top-bar.tsx';
@@ -96,7 +96,6 @@ export function Shell() {
         {overview?.paused && <PausedBanner />}
         <AgentBanner />
         <main>
-          {overview && <PasskeyOffer overview={overview} />}
           {overview ? <CurrentView overview={overview} /> : <Pending problem={problem.value} onRetry={reload} />}
         </main>
       </div>

@@ -1,0 +1,22 @@
+import { CirclePause } from 'lucide-preact';
+import { Button } from '../../../shared/ui/button.tsx';
+import { ACCESS_HREF } from '../../../shared/ui/console-links.ts';
+import { attempt } from '../../../shared/ui/toast.tsx';
+import { relay } from '../relay/client.ts';
+import { go } from '../route.ts';
+
+async function askToLift() {
+  if (await attempt(relay.unpause())) go(ACCESS_HREF);
+}
+
+export function PausedBanner() {
+  return (
+    <div class="paused-banner" data-tone="danger" role="status">
+      <CirclePause />
+      <p>
+        <strong>Paused.</strong> Everything was revoked, and the relay starts nothing.
+      </p>
+      <Button onPress={askToLift}>Lift the pause</Button>
+    </div>
+  );
+}
