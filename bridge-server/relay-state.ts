@@ -48,6 +48,12 @@ export function relayState(
     const planned = rewritten
       ? transfers.continuation(state, session, target)
       : adapterOf(target.source).continuation(session, target);
+    if (session.job) {
+      const fields = [
+        { label: 'Job', value: `${session.job.id} continues in the queue, with its profile's permissions` },
+      ];
+      return { kind: 'requeue', permission_mode: null, restrictions: [], fields, transfer: planned.transfer };
+    }
     const unfenced = planned.kind === 'launch' && adapterOf(session.source).unfenced?.(session);
     return unfenced ? { ...planned, notice: unfenced.notice } : planned;
   }

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { chmodSync, rmSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
+import { isKept } from '../shared/events.ts';
 import { createGateway } from '../shared/host/gateway.ts';
 import { type Given, recorder } from '../shared/host/recorder.ts';
 import { toolRoutes } from '../shared/host/tool-routes.ts';
@@ -23,6 +24,8 @@ import { consoleRoutes } from './http/console-files.ts';
 import { siteAt } from './http/guard.ts';
 import { listenOnLoopback, listenOnSocket } from './http/listen.ts';
 import { ingestRoutes } from './ingest/routes.ts';
+import { loadProfiles } from './jobs/profiles.ts';
+import { startJobs } from './jobs/service.ts';
 import { openChannels } from './notify/channels.ts';
 import { createNotifier } from './notify/notifier.ts';
 import { triggers } from './notify/triggers.ts';
@@ -69,6 +72,8 @@ export async function startRelay(options: RelayOptions) {
     ({ source, wraps }) => !options.source || [source, wraps].includes(options.source) || source === GENERIC,
   );
 
+  const profiles = loadProfiles(config, given.directory, paths.config);
+
   const socketAddress = enterHome(paths);
   chmodSync(paths.home, 0o700);
   const lock = tryLock(paths.lock);
@@ -102,6 +107,17 @@ export async function startRelay(options: RelayOptions) {
     markRead,
     signal,
   });
+  const notifier = createNotifier({ state, channels, url, signal, warn });
+  const jobs = startJobs({
+    ...{ db, core, config, profiles, adapters, sources, record, url, signal, warn },
+    handoffs: stored.handoffs,
+    settle: handoffs.settle,
+    worktrees: paths.worktrees,
+    announce: notifier.announce,
+    askPermission: async () => null,
+    identify: () => null,
+    endLeftover: async () => {},
+  });
   const tokens = createTokens(db, core);
   const registry = createRegistry(db, core, command);
   const emergency = lockdown(db, core, tokens, stored.handoffs);
@@ -109,14 +125,15 @@ export async function startRelay(options: RelayOptions) {
     ...handoffs.executors,
     ...registry.executors,
     ...emergency.executors,
+    ...jobs.admissions.executors,
   });
   const signIn = createSignIn(core, tokens, url);
-  const trigger = triggers(state, handoffs.drafts, createNotifier({ state, channels, url, signal, warn }), warn);
+  const trigger = triggers(state, handoffs.drafts, notifier, warn);
   const mirror = mirrorDecisions(journal.events, config.audit_log, warn);
 
   mirror();
   journal.subscribe((events) => {
-    if (events.some(({ category }) => category === 'decision')) mirror();
+    if (events.some(isKept)) mirror();
     events.forEach(trigger);
   }, signal);
 
@@ -124,6 +141,7 @@ export async function startRelay(options: RelayOptions) {
     const cutoff = iso(Date.now() - config.retention_days * DAY);
     await journal.transact(() => sessions.prune(cutoff));
     await journal.transact(() => prunePositions(db, cutoff));
+    await journal.transact(() => jobs.table.prune(cutoff));
     while (!signal.aborted && (await journal.transact(() => journal.events.prune(cutoff, ROUTINE_EVENTS_KEPT))));
   }
 
@@ -134,7 +152,7 @@ export async function startRelay(options: RelayOptions) {
   const routes = [
     ...ingestRoutes(core, record),
     ...sessionRoutes(core, sources, fence),
-    ...liveRoutes(journal),
+    ...liveRoutes(core),
     ...viewRoutes({
       core,
       sources,
@@ -147,9 +165,10 @@ export async function startRelay(options: RelayOptions) {
     }),
     ...toolRoutes(core, sources, given.workdir, handoffs.settle),
     ...handoffs.routes,
-    ...approvalRoutes(gateway, journal),
+    ...approvalRoutes(core, gateway),
     ...approverRoutes({ core, gateway, registry, url, consoleToken: tokens.createForConsole }),
     ...emergency.routes,
+    ...jobs.routes,
     ...accessRoutes(tokens, signIn),
     ...consoleRoutes(url),
   ];

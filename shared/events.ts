@@ -2,10 +2,14 @@
  * - `agent`: what a session reported. Its kind and text are untrusted.
  * - `relay`: what the relay concluded, such as `blocked`.
  * - `tool`: one call of a tool, with its input and output.
- * - `decision`: the audit log. Hash-chained and kept for good.
+ * - `decision`: who proposed, approved or refused what.
+ * - `job`: what a job did, with secrets redacted. `data.client` says whose it is.
  */
-export const EVENT_CATEGORIES = ['agent', 'relay', 'tool', 'decision'] as const;
+export const EVENT_CATEGORIES = ['agent', 'relay', 'tool', 'decision', 'job'] as const;
 export type EventCategory = (typeof EVENT_CATEGORIES)[number];
+
+/** These make up the audit log: hash-chained, and kept for good. */
+export const isKept = ({ category }: NewEvent) => category === 'decision' || category === 'job';
 
 export interface NewEvent {
   at: string;

@@ -8,6 +8,8 @@ const RELAY_LAYERS = [
   ['cli'],
   ['root'],
   ['views', 'ingest', 'notify', 'access', 'approvers'],
+  ['openai', 'workflows'],
+  ['jobs'],
   ['handoffs', 'permissions'],
   ['sessions', 'approvals', 'transfer'],
   ['agents', 'http'],

@@ -3,6 +3,7 @@ import { voidEverything } from '../../shared/handoffs/lockdown.ts';
 import type { Executor } from '../../shared/host/gateway.ts';
 import { type Call, type Changes, merge } from '../../shared/state.ts';
 import type { HandoffTable } from '../handoffs/handoff-table.ts';
+import { requireAccess } from '../http/guard.ts';
 import { post, type Route } from '../http/route.ts';
 import type { Core } from '../store/core.ts';
 import type { Database } from '../store/database.ts';
@@ -14,21 +15,22 @@ const UNPAUSE = 'unpause';
 export function lockdown(db: Database, core: Core, tokens: Tokens, handoffs: HandoffTable) {
   const { state } = core;
 
-  function setPaused(paused: boolean, { now: at, actor }: Call, summary: string): Changes {
-    db.setNote('paused', paused);
+  function setPaused(kind: 'paused' | 'revoked_all' | 'unpaused', { now: at, actor }: Call, summary: string): Changes {
+    db.setNote('paused', kind !== 'unpaused');
     return {
-      events: [
-        { at, category: 'decision', kind: paused ? 'revoked_all' : 'unpaused', actor, session_key: null, summary },
-      ],
+      events: [{ at, category: 'decision', kind, actor, session_key: null, summary }],
     };
   }
 
-  const unpause = (call: Call) => setPaused(false, call, 'The relay may start work again');
+  const unpause = (call: Call) => setPaused('unpaused', call, 'The relay may start work again');
 
   function askToUnpause(call: Call) {
     const open = state.openActions().find(({ kind }) => kind === UNPAUSE);
     const fields = [
-      { label: 'Then', value: 'Approved handoffs can be executed again. Nothing that was revoked comes back' },
+      {
+        label: 'Then',
+        value: 'Queued jobs start, and approved handoffs can be executed. Nothing that was revoked comes back',
+      },
     ];
     const about = {
       id: `u-${call.uuid().slice(0, 8)}`,
@@ -52,14 +54,23 @@ export function lockdown(db: Database, core: Core, tokens: Tokens, handoffs: Han
         const voided = voidEverything(state, handoffs.inFlight(), call);
         const value = { ok: true, tokens: revoked, approvals: voided.events?.length ?? 0 };
         const summary = `Revoked ${value.tokens} tokens and ${value.approvals} open approvals, and paused`;
-        return { value, changes: merge(voided, setPaused(true, call, summary)) };
+        return { value, changes: merge(voided, setPaused('revoked_all', call, summary)) };
       }),
     ),
-    post('/relay/api/unpause', 'control', ({ actor, caller }) =>
-      core.decide<{ action_id: string | null }>(actor, (call) => {
-        if (!state.isPaused()) return { value: { action_id: null }, changes: {} };
-        return caller?.kind === 'owner' ? { value: { action_id: null }, changes: unpause(call) } : askToUnpause(call);
-      }),
+    post('/v1/bridge/admin/pause', 'control', ({ actor, caller }) => {
+      // An application may stop its own jobs, but not everyone's.
+      if (caller?.kind === 'token') requireAccess(caller, 'admin', false);
+      return core.change(actor, (call) => setPaused('paused', call, 'The relay starts no new work'));
+    }),
+    ...['/relay/api/unpause', '/v1/bridge/admin/resume'].map((path) =>
+      post(path, 'control', ({ actor, caller }) =>
+        core.decide<{ action_id: string | null }>(actor, (call) => {
+          if (!state.isPaused()) return { value: { action_id: null }, changes: {} };
+          return caller?.scopes.includes('admin')
+            ? { value: { action_id: null }, changes: unpause(call) }
+            : askToUnpause(call);
+        }),
+      ),
     ),
   ];
 

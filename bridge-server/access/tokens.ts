@@ -69,11 +69,22 @@ export function createTokens(db: Database, core: Core) {
     authenticate(token: string): Caller | undefined {
       const id = hash('sha256', token);
       if (id === ownerHash) {
-        return { kind: 'owner', actor: 'terminal', name: 'owner', scopes: SCOPES, revoked: revocationOf(id) };
+        return {
+          kind: 'owner',
+          actor: 'terminal',
+          name: 'owner',
+          scopes: SCOPES,
+          profiles: [],
+          revoked: revocationOf(id),
+        };
       }
       const [record] = db.docs<TokenRecord>('SELECT doc FROM tokens WHERE hash = ?', id);
       if (!record || (record.expires_at && record.expires_at <= iso(Date.now()))) return undefined;
-      const access = { scopes: record.scopes.includes('admin') ? SCOPES : record.scopes, revoked: revocationOf(id) };
+      const access = {
+        scopes: record.scopes.includes('admin') ? SCOPES : record.scopes,
+        profiles: record.profiles,
+        revoked: revocationOf(id),
+      };
       return record.name === null
         ? { ...access, kind: 'console', actor: 'console', name: id }
         : { ...access, kind: 'token', actor: `token:${record.name}`, name: record.name };

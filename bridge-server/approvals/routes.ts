@@ -2,11 +2,11 @@ import { actionRoutes, consentSchema } from '../../shared/host/action-routes.ts'
 import type { Gateway } from '../../shared/host/gateway.ts';
 import { streamEvents } from '../http/event-stream.ts';
 import { get, post, type Route } from '../http/route.ts';
-import type { Journal } from '../store/journal.ts';
+import type { Core } from '../store/core.ts';
 
-export function approvalRoutes(gateway: Gateway, journal: Journal): Route[] {
+export function approvalRoutes({ state, journal }: Core, gateway: Gateway): Route[] {
   return [
-    ...actionRoutes(gateway),
+    ...actionRoutes(state, gateway),
     post('/relay/api/actions/:id/approve', 'owner', ({ actor, param, body }) =>
       gateway.approve(param('id'), body(consentSchema), actor, () => ({ kind: 'terminal' })),
     ),

@@ -158,6 +158,7 @@ export function createRegistry(db: Database, core: Core, command: string) {
         actor: 'extension',
         name: paired.id,
         scopes: ['read', 'control'],
+        profiles: [],
         revoked: revocation.signal,
       };
     },

@@ -24,7 +24,7 @@ export function connectToRelay(paths: Paths) {
 
   /** The answer, whether it is a result or a refusal. */
   async function send<T>(method: string, path: string, body?: string): Promise<T | Failure> {
-    return JSON.parse(await text(await open(method, `/relay/api/${path}`, body)));
+    return JSON.parse(await text(await open(method, path.startsWith('/') ? path : `/relay/api/${path}`, body)));
   }
 
   async function call<T extends object>(method: string, path: string, body?: unknown): Promise<T> {

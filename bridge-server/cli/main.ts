@@ -1,5 +1,6 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { SCOPES } from '../../shared/api.ts';
+import { VERBS } from '../../shared/jobs/transitions.ts';
 import { failure, Refusal } from '../../shared/refusal.ts';
 import { statePaths } from '../setup/paths.ts';
 import { VERSION } from '../setup/self.ts';
@@ -92,6 +93,23 @@ command('list', 'list tokens', token).action(async () => (await import('./token.
 command('revoke <name>', 'revoke a token', token).action(async (name) =>
   (await import('./token.ts')).revokeToken(common(), name),
 );
+
+const job = command('job', 'queue and follow jobs');
+const jobs = () => import('./job.ts');
+command('run <prompt>', 'queue a job; "-" reads the prompt from standard input', job)
+  .option('--profile <name>', 'what it runs on', 'default')
+  .option('--mode <mode>', 'agent, inference or channel', 'agent')
+  .option('--title <text>', 'its name in lists')
+  .option('--wait', 'wait, and print its answer')
+  .action(async (prompt, flags) => (await jobs()).startJob(common(), prompt, flags));
+command('say <id> <text>', 'send a follow-up', job)
+  .option('--wait', 'wait, and print its answer')
+  .action(async (id, text, flags) => (await jobs()).followUp(common(), id, text, flags));
+command('list', 'list the newest jobs', job).action(async () => (await jobs()).listJobs(common()));
+command('show <id>', 'show a job and its answer', job).action(async (id) => (await jobs()).showJob(common(), id));
+for (const verb of VERBS) {
+  command(`${verb} <id>`, `${verb} a job`, job).action(async (id) => (await jobs()).commandJob(common(), id, verb));
+}
 
 const grant = command('grant', 'standing consent for when you are away');
 command('create <agent>', 'continue unanswered blocked sessions on this agent, on flat-rate routes only', grant)

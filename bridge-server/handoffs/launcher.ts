@@ -101,6 +101,7 @@ export function createLauncher(core: Core, sources: Sources, options: LaunchOpti
       if (stage === 'failed') return `But it failed: ${outcome}`;
       if (starts_at)
         return `It continues at the reset, ${clockTime(starts_at)}. To cancel: ${options.command} reject ${id}`;
+      if (continuation.kind === 'requeue') return 'Its job continues in the queue.';
       if (continuation.kind === 'pin') return `The open session is now on ${target}.`;
       if (!plan?.resume_nonce) return 'The agent learns of it in the answer to its next report.';
       const { terminal, command, notice } = await resume(actor, id, plan.resume_nonce);

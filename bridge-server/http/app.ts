@@ -17,6 +17,7 @@ const STATUS_BY_CODE: Record<string, number> = {
   TOO_LARGE: 413,
   TOO_MANY: 429,
   INTERNAL: 500,
+  PAUSED: 503,
   STORAGE_UNAVAILABLE: 503,
 };
 

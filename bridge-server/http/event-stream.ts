@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import * as z from 'zod';
+import type { JournalEvent } from '../../shared/events.ts';
 import { parse } from '../../shared/parse.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Journal } from '../store/journal.ts';
@@ -10,21 +11,30 @@ import type { Incoming } from './route.ts';
 const HEARTBEAT_SECONDS = 15;
 const EVENTS_PER_WRITE = 200;
 
+type Filter = (event: JournalEvent) => boolean;
+
 const cursorSchema = z.object({ 'Last-Event-ID': z.coerce.number().int().nonnegative().optional() });
 
 /** Reads from the table at the client's own pace, so a client that stops reading costs no memory. */
-async function pump(journal: Journal, from: number, response: ServerResponse, signal: AbortSignal): Promise<void> {
+async function pump(
+  journal: Journal,
+  from: number,
+  response: ServerResponse,
+  wanted: Filter,
+  signal: AbortSignal,
+): Promise<void> {
   let cursor = from;
   while (!signal.aborted && cursor >= journal.events.prunedThrough()) {
     const events = journal.events.after(cursor, EVENTS_PER_WRITE);
     cursor = events.at(-1)?.id ?? cursor;
-    const frames = events.map((event) => `id: ${event.id}\ndata: ${JSON.stringify(event)}\n\n`);
-    if (!response.write(frames.join('') || ': alive\n\n')) await once(response, 'drain', { signal });
+    const frames = events.filter(wanted).map((event) => `id: ${event.id}\ndata: ${JSON.stringify(event)}\n\n`);
+    const text = events.length ? frames.join('') : ': alive\n\n';
+    if (text && !response.write(text)) await once(response, 'drain', { signal });
     await journal.waitWhile(() => journal.events.lastId() === cursor, HEARTBEAT_SECONDS, signal);
   }
 }
 
-export function streamEvents(journal: Journal, { context, signal }: Incoming): Response {
+export function streamEvents(journal: Journal, { context, signal }: Incoming, wanted: Filter = () => true): Response {
   const header = { 'Last-Event-ID': context.req.header('last-event-id') };
   const last = journal.events.lastId();
   const cursor = parse(cursorSchema, header, "Send an event's id.")['Last-Event-ID'] ?? last;
@@ -35,6 +45,6 @@ export function streamEvents(journal: Journal, { context, signal }: Incoming): R
   const response = context.env.outgoing;
   response.writeHead(200, { 'Content-Type': 'text/event-stream', 'Cache-Control': 'no-store' }).flushHeaders();
   const end = () => response.end();
-  pump(journal, cursor, response, signal()).then(end, end);
+  pump(journal, cursor, response, wanted, signal()).then(end, end);
   return RESPONSE_ALREADY_SENT;
 }

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
+import { profileName, profileSchema } from '../../shared/jobs/profile.ts';
 import { parse } from '../../shared/parse.ts';
 import { LONGEST_HOLD } from '../../shared/permissions/prompt.ts';
 import { MINUTE } from '../../shared/time.ts';
@@ -26,6 +27,9 @@ const schema = z.strictObject({
   allowed_hosts: z.array(host).default([]),
   audit_log: z.string().min(1).optional(),
   billing: z.record(z.string(), billing).default({}),
+  concurrency: z
+    .strictObject({ agent: z.int().positive().default(4), inference: z.int().positive().default(8) })
+    .prefault({}),
   models: z.record(z.string(), modelSettings).default({}),
   notify: z.array(z.string()).default([]),
   permission_timeout_minutes: z
@@ -34,6 +38,7 @@ const schema = z.strictObject({
     .max(LONGEST_HOLD / MINUTE)
     .default(60),
   prefer: z.array(z.string()).default([]),
+  profiles: z.record(profileName, profileSchema).default({}),
   recent_hours: z.number().positive().max(8760).default(24),
   retention_days: z.number().positive().max(3650).default(30),
   terminal: z.array(z.string()).min(1).optional(),

@@ -19,6 +19,7 @@ export function statePaths(chosen?: string) {
     database: join(home, 'bridgedeck.db'),
     auditLog: join(home, 'audit.jsonl'),
     transfers: join(home, 'transfers'),
+    worktrees: join(home, 'worktrees'),
     lock: join(home, 'relay.lock'),
     address: join(home, 'relay.json'),
   };

@@ -1,16 +1,26 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
+import { appendFileSync, closeSync, mkdirSync, openSync, readSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { messageOf } from '../../shared/text.ts';
 import { type Decision, firstBreak } from './chain.ts';
 import type { EventTable } from './event-table.ts';
+
+/** The log only grows, so a start reads just its end, unless one entry is longer than that. */
+const TAIL = 256 * 1024;
 
 export function toJsonLines(decisions: Decision[]): string {
   return decisions.map((entry) => `${JSON.stringify(entry)}\n`).join('');
 }
 
 /** A crash can cut the last line short. It is skipped, and written again from the database. */
-function readMirror(path: string): { entries: Decision[]; endsMidLine: boolean } {
-  const text = existsSync(path) ? readFileSync(path, 'utf8') : '';
+function readMirror(path: string, lastBytes = Infinity): { entries: Decision[]; endsMidLine: boolean } {
+  const size = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
+  const bytes = Buffer.alloc(Math.min(size, lastBytes));
+  if (size) {
+    const file = openSync(path, 'r');
+    readSync(file, bytes, { position: size - bytes.length });
+    closeSync(file);
+  }
+  const text = bytes.toString();
   const entries = text.split('\n').flatMap((line): Decision[] => {
     try {
       const entry = JSON.parse(line);
@@ -31,9 +41,8 @@ export function mirrorDecisions(events: EventTable, path: string, warn: (message
       // An empty or missing file was rotated, and a chain can be checked only from its start.
       if (copiedThrough === undefined || !statSync(path, { throwIfNoEntry: false })?.size) {
         mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-        const { entries, endsMidLine } = readMirror(path);
-        const copied = new Set(entries.map((entry) => entry.hash));
-        copiedThrough = events.decisionsAfter(0).findLast((entry) => copied.has(entry.hash))?.id ?? 0;
+        const { entries, endsMidLine } = readMirror(path, TAIL);
+        copiedThrough = (entries.findLast(events.holds) ?? readMirror(path).entries.findLast(events.holds))?.id ?? 0;
         if (endsMidLine) lead = '\n';
       }
       const fresh = events.decisionsAfter(copiedThrough);

@@ -1,5 +1,5 @@
 import type { SQLInputValue } from 'node:sqlite';
-import type { EventQuery, JournalEvent, NewEvent } from '../../shared/events.ts';
+import { type EventQuery, isKept, type JournalEvent, type NewEvent } from '../../shared/events.ts';
 import { SESSION_UPDATED } from '../../shared/sessions/observe.ts';
 import { chainHash, type Decision } from './chain.ts';
 import type { Database } from './database.ts';
@@ -7,7 +7,7 @@ import type { Database } from './database.ts';
 const FIELDS = `'id', id, 'at', at, 'category', category, 'kind', kind, 'actor', actor,
   'session_key', session_key, 'summary', summary, 'data', json(coalesce(data, '{}'))`;
 const EVENTS = `SELECT json_object(${FIELDS}) AS doc FROM events`;
-const DECISIONS = `SELECT json_object(${FIELDS}, 'hash', hash) AS doc FROM events WHERE category = 'decision'`;
+const DECISIONS = `SELECT json_object(${FIELDS}, 'hash', hash) AS doc FROM events WHERE hash IS NOT NULL`;
 const PRUNED_AT_ONCE = 2000;
 
 function where(query: EventQuery): [string, SQLInputValue[]] {
@@ -29,7 +29,8 @@ export type EventTable = ReturnType<typeof eventTable>;
 
 export function eventTable(db: Database) {
   const lastId = () => Number(db.sql('SELECT max(id) AS id FROM events').get()?.id ?? 0);
-  const lastDecision = () => db.docs<Decision>(`${DECISIONS} ORDER BY id DESC LIMIT 1`)[0];
+  const lastHash = () =>
+    db.sql('SELECT hash FROM events WHERE hash IS NOT NULL ORDER BY id DESC LIMIT 1').get()?.hash?.toString();
   const prunedThrough = () => db.note<number>('pruned_through') ?? 0;
 
   return {
@@ -42,10 +43,7 @@ export function eventTable(db: Database) {
       // SQLite would replace a lone surrogate, and the hash must cover what is read back.
       const summary = event.summary.toWellFormed();
       const session_key = event.session_key?.toWellFormed() ?? null;
-      const hash =
-        category === 'decision'
-          ? chainHash(lastDecision()?.hash, { ...event, summary, session_key, id: lastId() + 1 })
-          : null;
+      const hash = isKept(event) ? chainHash(lastHash(), { ...event, summary, session_key, id: lastId() + 1 }) : null;
       const { lastInsertRowid } = db
         .sql('INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)')
         .run(at, category, kind, actor, session_key, summary, data ? JSON.stringify(data) : null, hash);
@@ -73,6 +71,10 @@ export function eventTable(db: Database) {
 
     decisionsAfter: (id: number) => db.docs<Decision>(`${DECISIONS} AND id > ? ORDER BY id`, id),
 
+    keptAbout: (key: string) => db.docs<Decision>(`${DECISIONS} AND session_key = ? ORDER BY id`, key),
+    holds: ({ id, hash }: Decision) =>
+      Boolean(db.sql('SELECT 1 FROM events WHERE id = ? AND hash = ?').get(Number(id), String(hash))),
+
     /** Removes one batch of routine events, and says whether there may be more. */
     prune(olderThan: string, keepAtMost: number): boolean {
       const from = prunedThrough();
@@ -83,7 +85,7 @@ export function eventTable(db: Database) {
       const firstKept = rows.findIndex(({ id, at }) => String(at) >= olderThan && Number(id) > last - keepAtMost);
       const through = rows[firstKept === -1 ? rows.length - 1 : firstKept - 1]?.id;
       if (through === undefined) return false;
-      db.sql(`DELETE FROM events WHERE id > ? AND id <= ? AND category <> 'decision'`).run(from, through);
+      db.sql(`DELETE FROM events WHERE id > ? AND id <= ? AND hash IS NULL`).run(from, through);
       db.setNote('pruned_through', through);
       return firstKept === -1;
     },

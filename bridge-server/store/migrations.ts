@@ -18,10 +18,11 @@ export const MIGRATIONS: readonly string[] = [
   CREATE INDEX events_of_session ON events (session_key);
   CREATE INDEX tool_events ON events (id) WHERE category = 'tool';
   CREATE INDEX decision_events ON events (id) WHERE category = 'decision';
+  CREATE INDEX kept_events ON events (id) WHERE hash IS NOT NULL;
   CREATE INDEX decisions_of_session ON events (session_key) WHERE category = 'decision';
-  CREATE TRIGGER decisions_never_change BEFORE UPDATE ON events WHEN old.category = 'decision'
+  CREATE TRIGGER decisions_never_change BEFORE UPDATE ON events WHEN old.hash IS NOT NULL
     BEGIN SELECT RAISE(ABORT, 'decisions are append-only'); END;
-  CREATE TRIGGER decisions_are_kept BEFORE DELETE ON events WHEN old.category = 'decision'
+  CREATE TRIGGER decisions_are_kept BEFORE DELETE ON events WHEN old.hash IS NOT NULL
     BEGIN SELECT RAISE(ABORT, 'decisions are append-only'); END;
 
   CREATE TABLE sessions (key TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
@@ -40,5 +41,13 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE tokens (hash TEXT PRIMARY KEY, name TEXT UNIQUE, doc TEXT NOT NULL) STRICT;
   CREATE TABLE approvers (id TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
   CREATE TABLE notes (name TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
+
+  CREATE TABLE jobs (id TEXT PRIMARY KEY, client TEXT NOT NULL, status TEXT NOT NULL, doc TEXT NOT NULL) STRICT;
+  CREATE INDEX jobs_of_client ON jobs (client);
+  CREATE INDEX jobs_by_status ON jobs (status);
+  CREATE TABLE attempts (job_id TEXT, number INTEGER, doc TEXT NOT NULL, PRIMARY KEY (job_id, number)) STRICT;
+  CREATE TABLE job_messages (job_id TEXT, number INTEGER, doc TEXT NOT NULL, PRIMARY KEY (job_id, number)) STRICT;
+  CREATE TABLE job_bulk (job_id TEXT, part TEXT, at TEXT NOT NULL, doc TEXT NOT NULL, PRIMARY KEY (job_id, part)) STRICT;
+  CREATE TABLE idempotency (key TEXT PRIMARY KEY, at TEXT NOT NULL, doc TEXT NOT NULL) STRICT;
   `,
 ];

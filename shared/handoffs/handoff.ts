@@ -23,9 +23,10 @@ export interface Continuation {
   /**
    * - `launch`: the relay starts the agent.
    * - `pin`: the relay switches the model of the process that is already running.
+   * - `requeue`: the session is a job's, and the queue runs it again.
    * - `notify`: the agent asks, and switches by itself.
    */
-  kind: 'launch' | 'pin' | 'notify';
+  kind: 'launch' | 'pin' | 'requeue' | 'notify';
   permission_mode: string | null;
   /** Arguments that keep the old process's restrictions. */
   restrictions: string[];

@@ -6,11 +6,7 @@ import { caseOf, type Handoff, statusOf } from './handoff.ts';
 
 export function requireUnpaused(state: State): void {
   if (!state.isPaused()) return;
-  throw new Refusal(
-    'PAUSED',
-    'Everything was revoked, so the relay starts nothing.',
-    'The person can run "bridgedeck unpause".',
-  );
+  throw new Refusal('PAUSED', 'The relay is paused, so it starts nothing.', 'The person can run "bridgedeck unpause".');
 }
 
 /** Rejects every open action and grant, and cancels each of the `executed` handoffs that has not started. */

@@ -15,7 +15,8 @@ export function offerReturn(state: State, { handoff, session: origin }: Case, ca
   if (!return_at || return_at > call.now) return undefined;
   const settled: Changes = { handoffs: [{ ...handoff, return_at: null }] };
   const holder = holderOf(state, origin);
-  if (!from || holder.source === origin.source || holder.dismissed || after(return_at, DAY) < call.now) return settled;
+  if (!from || holder.source === origin.source || holder.dismissed || holder.job || after(return_at, DAY) < call.now)
+    return settled;
   if (!isResting(holder) || openCase(state, holder.key, call.now)) return undefined;
 
   const fromRelay = { at: call.now, category: 'relay', actor: call.actor, session_key: holder.key } as const;

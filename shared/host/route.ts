@@ -7,6 +7,8 @@ export interface Caller {
   kind: 'owner' | 'console' | 'extension' | 'token';
   name: string;
   scopes: readonly Scope[];
+  /** Those whose native jobs a token may start. */
+  profiles: readonly string[];
   /** Fires when the token is revoked. */
   revoked: AbortSignal;
 }

@@ -1,3 +1,4 @@
+import { stateFor } from '../jobs/privacy.ts';
 import { Refusal } from '../refusal.ts';
 import { attempt, callTool, type ToolCall } from '../tools/call.ts';
 import { PAGE_TOOLS } from '../tools/table.ts';
@@ -16,7 +17,12 @@ export function toolRoutes(
   async function run(tool: Tool, { caller, actor, json: input, signal }: Incoming) {
     // The console calls this route only for the browser's own agent.
     const who = caller?.kind === 'console' ? 'browser agent' : actor;
-    const context = () => ({ ...callBy(who), state: core.state, scopes: caller?.scopes ?? [], workdir });
+    const context = () => ({
+      ...callBy(who),
+      state: stateFor(core.state, caller),
+      scopes: caller?.scopes ?? [],
+      workdir,
+    });
     const call: ToolCall = { name: tool.name, input, run: tool.accept(input), started_at: context().now };
     await sources.routesReady();
 

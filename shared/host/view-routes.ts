@@ -6,6 +6,7 @@ import { sessionDetail } from '../handoffs/detail.ts';
 import { activeGrants } from '../handoffs/grants.ts';
 import { hasTier2Route } from '../handoffs/routes.ts';
 import { handoffsUnderway } from '../handoffs/underway.ts';
+import { actionsFor, stateFor } from '../jobs/privacy.ts';
 import { byAttention, findSession } from '../sessions/attention.ts';
 import { currentMeters } from '../sessions/headroom.ts';
 import { viewSession } from '../sessions/view.ts';
@@ -34,30 +35,22 @@ interface Parts {
 }
 
 /** The reads that span features. */
-export function viewRoutes({
-  core: { state, journal },
-  sources,
-  gateway,
-  handoffs,
-  approvers,
-  version,
-  command,
-  workdir,
-}: Parts): Route[] {
+export function viewRoutes({ core, sources, gateway, handoffs, approvers, version, command, workdir }: Parts): Route[] {
   return [
-    get('/relay/api/overview', 'read', async (): Promise<Overview> => {
+    get('/relay/api/overview', 'read', async ({ caller }): Promise<Overview> => {
       await sources.routesReady();
+      const state = stateFor(core.state, caller);
       const now = iso(Date.now());
       const enrolled = approvers();
       const sessions = byAttention(state.sessions());
       return {
         version,
-        last_event_id: journal.events.lastId(),
+        last_event_id: core.journal.events.lastId(),
         command,
         terminal_attached: gateway.terminalAttached(),
         default_session: sessions.length ? findSession(state, undefined, workdir).key : null,
         sessions: sessions.map((session) => viewSession(session, state.offers(session))),
-        actions: gateway.pending(),
+        actions: actionsFor(core.state, caller, gateway.pending()),
         handoffs: handoffsUnderway(state, handoffs.inFlight(), now),
         grants: activeGrants(state, now).map(({ action, ...grant }) => ({ id: action.id, ...grant })),
         meters: currentMeters(state.meters(), now),
@@ -71,6 +64,7 @@ export function viewRoutes({
     get('/relay/api/session', 'read', async ({ caller, query }) => {
       const { key } = query(z.object({ key: z.string() }));
       await sources.routesReady();
+      const state = stateFor(core.state, caller);
       return sessionDetail(
         state,
         findSession(state, key),
@@ -79,9 +73,16 @@ export function viewRoutes({
       );
     }),
 
-    get('/relay/api/journal', 'read', ({ query }) => {
+    get('/relay/api/journal', 'read', ({ caller, query }) => {
       const { category, session, before, limit } = query(journalQuery);
-      return { events: state.events({ categories: [category], session_key: session, before_id: before, limit }) };
+      return {
+        events: stateFor(core.state, caller).events({
+          categories: [category],
+          session_key: session,
+          before_id: before,
+          limit,
+        }),
+      };
     }),
   ];
 }

@@ -24,6 +24,7 @@ export interface SessionView {
   context_tokens: number | null;
   context_window: number | null;
   continued_in: string | null;
+  job_id: string | null;
   updated_at: string;
 }
 
@@ -56,6 +57,7 @@ export function viewSession(session: Session, offers: Offer[]): SessionView {
     context_tokens: session.context_tokens,
     context_window: session.context_window ?? offer?.context_window ?? null,
     continued_in: session.continued_in,
+    job_id: session.job?.id ?? null,
     updated_at: session.updated_at,
   };
 }

@@ -73,7 +73,7 @@ export async function startHost() {
     ...viewRoutes({ ...parts, approvers: () => [], version, command, workdir: undefined }),
     ...toolRoutes(core, sources, undefined, parts.settle),
     ...handoffRoutes(parts),
-    ...actionRoutes(gateway),
+    ...actionRoutes(core.state, gateway),
     dismissRoute(core),
   ];
 

@@ -10,6 +10,7 @@ const CONSOLE: Caller = {
   actor: 'console',
   kind: 'console',
   name: 'console',
+  profiles: [],
   scopes: ['read', 'control'],
   revoked: new AbortController().signal,
 };

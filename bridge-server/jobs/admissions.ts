@@ -1,0 +1,152 @@
+import { hash } from 'node:crypto';
+import * as z from 'zod';
+import { type Action, type Field, newAction, propose, spend, statusAt } from '../../shared/approvals/action.ts';
+import type { Executor } from '../../shared/host/gateway.ts';
+import type { NeedsApproval } from '../../shared/jobs/api.ts';
+import { clientOf, PERSON, REQUEST } from '../../shared/jobs/privacy.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import type { Call } from '../../shared/state.ts';
+import { after, clockTime, HOUR, iso } from '../../shared/time.ts';
+import type { Caller, Incoming } from '../http/route.ts';
+import type { Core } from '../store/core.ts';
+import type { Database } from '../store/database.ts';
+
+const TAB_GRANT = 'tab_grant';
+const LONGEST_KEY = 255;
+
+interface Operation<Input, Result> {
+  /** Its input is kept as JSON while it waits for approval, and checked again. */
+  input: z.ZodType<Input>;
+  /** What the person reads. With `profiles`, a tab's grant for all of them covers it. */
+  describe(input: Input): { title: string; fields: Field[]; profiles?: string[] };
+  /** Runs inside a transaction. */
+  run(input: Input, client: string, call: Call): Result;
+  /** True for a result that must never be stored, such as a token. */
+  secret?: boolean;
+}
+
+const requestSchema = z.object({
+  operation: z.string(),
+  input: z.unknown(),
+  tab: z.string(),
+  key: z.string().optional(),
+});
+const grantSchema = z.object({ tab: z.string(), profile: z.string() });
+
+export const needsApproval = (value: unknown): value is NeedsApproval =>
+  typeof value === 'object' && value !== null && 'status' in value && value.status === 'needs_approval';
+
+/** A browser agent can use these tokens, so what they ask for is only ever a proposal. */
+export const isInBrowser = (caller: Caller | null) => caller?.kind === 'console' || caller?.kind === 'extension';
+
+export type Admissions = ReturnType<typeof createAdmissions>;
+
+/** The one way in for whatever starts work or changes the set-up: once per Idempotency-Key, and with consent. */
+export function createAdmissions(db: Database, core: Core) {
+  const { state } = core;
+  const operations = new Map<string, (input: unknown, call: Call) => unknown>();
+  const results = new Map<string, unknown>();
+
+  /** The same key with the same input gives the first answer again. */
+  function once<Result>(scope: string[], input: unknown, now: string, run: () => Result): Result {
+    const [key, digest] = [JSON.stringify(scope), hash('sha256', JSON.stringify(input))];
+    const [earlier] = db.docs<{ digest: string; result: Result }>('SELECT doc FROM idempotency WHERE key = ?', key);
+    if (earlier && earlier.digest !== digest) {
+      throw new Refusal(
+        'IDEMPOTENCY_CONFLICT',
+        'This Idempotency-Key was used with another body.',
+        'Use a new key for a new request.',
+      );
+    }
+    if (earlier) return earlier.result;
+    const result = run();
+    db.sql('INSERT INTO idempotency VALUES (?, ?, ?)').run(key, now, JSON.stringify({ digest, result }));
+    return result;
+  }
+
+  function isGranted(tab: string, profiles: string[] | undefined, now: string): boolean {
+    const grants = state
+      .openActions()
+      .filter((action) => action.kind === TAB_GRANT && statusAt(action, now) === 'approved');
+    const granted = grants.map(({ payload }) => grantSchema.parse(payload)).filter((grant) => grant.tab === tab);
+    return profiles?.every((name) => granted.some(({ profile }) => profile === name)) ?? false;
+  }
+
+  function ask(
+    kind: string,
+    terms: Pick<Action, 'title' | 'fields' | 'payload'>,
+    expires_at: string,
+    call: Call,
+  ): NeedsApproval {
+    const about = { id: `q-${call.uuid().slice(0, 8)}`, kind, session_key: null, announce: true, expires_at };
+    core.apply(propose(newAction({ ...terms, ...about, tier: 1 }, call), call));
+    return { status: 'needs_approval', action_id: about.id };
+  }
+
+  /** Gives the function by which a route admits this operation. The route has checked the caller's scope. */
+  function define<Input, Result>(name: string, operation: Operation<Input, Result>) {
+    operations.set(name, (input, call) => operation.run(operation.input.parse(input), PERSON, call));
+    return ({ caller, actor, context }: Incoming, input: Input): Promise<Result | NeedsApproval> => {
+      const key = operation.secret ? undefined : context.req.header('idempotency-key');
+      if (key && key.length > LONGEST_KEY) {
+        throw new Refusal('INVALID_INPUT', `Idempotency-Key: It is over ${LONGEST_KEY} characters.`, 'Use a UUID.');
+      }
+      return core.decide(actor, (call) => {
+        const tab = caller?.name ?? '';
+        function admit(): Result | NeedsApproval {
+          if (!isInBrowser(caller)) return operation.run(input, clientOf(caller), call);
+          const { profiles, ...terms } = operation.describe(input);
+          if (isGranted(tab, profiles, call.now)) return operation.run(input, PERSON, call);
+          return ask(REQUEST, { ...terms, payload: { operation: name, input, tab } }, after(call.now, HOUR), call);
+        }
+        return {
+          value: key ? once([isInBrowser(caller) ? tab : actor, name, key], input, call.now, admit) : admit(),
+          changes: {},
+        };
+      });
+    };
+  }
+
+  const executors: Record<string, Executor> = {
+    [REQUEST]: {
+      onApproval(action, call) {
+        const { operation, input } = requestSchema.parse(action.payload);
+        results.set(action.id, operations.get(operation)?.(input, call));
+        setTimeout(() => results.delete(action.id), HOUR).unref();
+        return { actions: [spend(action)] };
+      },
+    },
+  };
+
+  return {
+    define,
+    executors,
+
+    /** Proposes that one tab may start work on one profile without asking, until midnight. */
+    askForGrant: ({ caller, actor }: Incoming, profile: string) =>
+      core.decide(actor, (call) => {
+        const midnight = iso(new Date().setHours(24, 0, 0, 0));
+        const fields = [
+          {
+            label: 'It may',
+            value: `start jobs and workflows on the profile "${profile}" without asking. So may any browser agent in that tab`,
+          },
+          { label: 'Until', value: clockTime(midnight) },
+        ];
+        const terms = { title: 'Let a console tab start work', fields, payload: { tab: caller?.name, profile } };
+        return { value: ask(TAB_GRANT, terms, midnight, call), changes: {} };
+      }),
+
+    /** Waits for the person's answer. Only the tab that asked gets the result. */
+    async outcome({ caller, signal }: Incoming, id: string) {
+      const statusNow = () => {
+        const action = state.action(id);
+        if (action && z.object({ tab: z.string() }).safeParse(action.payload).data?.tab === caller?.name)
+          return statusAt(action, iso(Date.now()));
+        throw new Refusal('NOT_FOUND', `This tab made no request with the id ${JSON.stringify(id)}.`, 'Ask again.');
+      };
+      await core.journal.waitWhile(() => statusNow() === 'pending', 25, signal());
+      return { status: statusNow() === 'spent' ? 'approved' : statusNow(), result: results.get(id) ?? null };
+    },
+  };
+}

@@ -1,0 +1,22 @@
+import type { Job, JobMode } from '../../shared/jobs/job.ts';
+import { maySee } from '../../shared/jobs/privacy.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import { requireAccess } from '../http/guard.ts';
+import type { Caller } from '../http/route.ts';
+import { isInBrowser } from './admissions.ts';
+import type { Queue } from './queue.ts';
+
+/** A browser's request passes, as it only becomes a proposal. A token needs `submit`, and for native work the profile. */
+export function requireMayStart(caller: Caller | null, mode: JobMode, profile: string): void {
+  requireAccess(caller, isInBrowser(caller) ? 'control' : 'submit', false);
+  if (caller?.kind !== 'token' || mode !== 'agent' || caller.profiles.includes(profile)) return;
+  const message = `This token does not name the profile "${profile}", which a native job needs.`;
+  throw new Refusal('FORBIDDEN', message, `Create one with --scope submit --profile ${profile}.`);
+}
+
+/** Another client's job is answered like one that does not exist. */
+export function ownJob(queue: Queue, caller: Caller | null, id: string): Job {
+  const job = queue.find(id);
+  if (maySee(caller, job.client)) return job;
+  throw new Refusal('JOB_NOT_FOUND', `No job has the id ${JSON.stringify(id)}.`, 'GET /v1/bridge/jobs lists them.');
+}

@@ -1,0 +1,60 @@
+import { homedir } from 'node:os';
+import { dirname, resolve } from 'node:path';
+import type { JobRoute } from '../../shared/jobs/job.ts';
+import { type Profile, profileSchema } from '../../shared/jobs/profile.ts';
+import { Refusal } from '../../shared/refusal.ts';
+import type { Config } from '../setup/config.ts';
+import { findProgram } from '../setup/self.ts';
+
+const BUILT_IN = { claude: 'claude-code', codex: 'codex' } as const;
+
+export type Profiles = ReturnType<typeof loadProfiles>;
+
+export function routeOf({ worker, model, permissions, prefer_key }: Profile): JobRoute {
+  return { worker, model, permissions, prefer_key };
+}
+
+/** Each agent may change the project by itself, and nothing else. A home directory is no project. */
+function usualPermissions(worker: string, directory: string): Profile['permissions'] {
+  if (directory === homedir() || directory === dirname(directory)) return 'ask';
+  return worker === 'codex' ? 'auto' : 'edit';
+}
+
+/** The config's profiles, beside one for each installed CLI and `default`. `startedIn` is the usual directory. */
+export function loadProfiles(config: Config, startedIn: string, configPath: string) {
+  const installed = Object.entries(BUILT_IN).filter(([program]) => findProgram(program));
+  const builtIn = [['default', installed[0]?.[1] ?? BUILT_IN.claude], ...installed].map(([name, worker]) => [
+    name,
+    profileSchema.parse({ worker }),
+  ]);
+  const settings: Config['profiles'] = { ...Object.fromEntries(builtIn), ...config.profiles };
+
+  const profiles = Object.entries(settings).map(
+    ([name, { model = null, permissions, directory: named, ...rest }]): Profile => {
+      const directory = resolve(startedIn, named?.replace(/^~(?=$|[\\/])/, homedir()) ?? '.');
+      const unknown = rest.fallbacks.find(
+        (other) => !Object.hasOwn(settings, other) && !Object.hasOwn(BUILT_IN, other),
+      );
+      if (unknown)
+        throw new Refusal(
+          'INVALID_INPUT',
+          `profiles.${name}.fallbacks: No profile is named "${unknown}".`,
+          `Correct ${configPath}.`,
+        );
+      return { ...rest, name, model, directory, permissions: permissions ?? usualPermissions(rest.worker, directory) };
+    },
+  );
+  const find = (name: string) => profiles.find((profile) => profile.name === name);
+
+  return {
+    all: profiles,
+    find,
+    fallbacksOf: (name: string) => find(name)?.fallbacks.flatMap((other) => find(other) ?? []) ?? [],
+    require(name: string): Profile {
+      const profile = find(name);
+      if (profile) return profile;
+      const hint = `The profiles are ${profiles.map(({ name }) => name).join(', ')}.`;
+      throw new Refusal('PROFILE_NOT_FOUND', `No profile is named ${JSON.stringify(name)}.`, hint);
+    },
+  };
+}
