@@ -27,6 +27,7 @@ import { ingestRoutes } from './ingest/routes.ts';
 import { loadProfiles } from './jobs/profiles.ts';
 import { startJobs } from './jobs/service.ts';
 import { openChannels } from './notify/channels.ts';
+import { extensionChannel } from './notify/extension.ts';
 import { createNotifier } from './notify/notifier.ts';
 import { triggers } from './notify/triggers.ts';
 import { startPermissions } from './permissions/service.ts';
@@ -128,6 +129,7 @@ export async function startRelay(options: RelayOptions) {
     ...jobs.admissions.executors,
   });
   const signIn = createSignIn(core, tokens, url);
+  channels.push(extensionChannel(core, () => registry.list().some(({ kind }) => kind === 'extension')));
   const trigger = triggers(state, handoffs.drafts, notifier, warn);
   const mirror = mirrorDecisions(journal.events, config.audit_log, warn);
 

@@ -35,3 +35,6 @@ export interface EventQuery {
   before_id?: number;
   limit: number;
 }
+
+/** The kind of a `relay` event that carries a notification to paired extensions. */
+export const NOTICE = 'notice';
