@@ -14,6 +14,8 @@ const waiting = z.object({
 
 /** Each token has sessions of its own. Without one, a report is only a claim, and no page may make it. */
 function realmOf({ caller, context }: Incoming): string {
+  // Its harness rehearses a block.
+  if (caller?.kind === 'extension') return 'claim';
   if (caller) {
     requireAccess(caller, 'report', false);
     return `token/${caller.name}`;
