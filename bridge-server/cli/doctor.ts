@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
-import type { Overview, SourceStatus } from '../../shared/api.ts';
+import type { ApproverView, Overview, SourceStatus } from '../../shared/api.ts';
 import { createAdapters } from '../agents/index.ts';
 import { terminalName } from '../handoffs/terminal.ts';
 import { openChannels } from '../notify/channels.ts';
 import { desktopProgram } from '../notify/desktop.ts';
 import { loadConfig } from '../setup/config.ts';
 import type { Paths } from '../setup/paths.ts';
-import { selfCommand, VERSION } from '../setup/self.ts';
+import { EXTENSION_FOLDER, selfCommand, VERSION } from '../setup/self.ts';
 import { checkAudit } from './audit.ts';
 import { connectToRelay } from './client.ts';
 import { answer, type Common, explain, table, warn } from './output.ts';
@@ -41,17 +41,32 @@ function checkSource(source: SourceStatus): Check[] {
   ];
 }
 
+/** It is optional, so doing without it is no warning. */
+function checkExtension(approvers: ApproverView[]): Check {
+  const paired = approvers.flatMap(({ kind, name }) => (kind === 'extension' ? [name] : []));
+  const howTo = `To add it, turn on Developer mode at chrome://extensions, and Load unpacked: ${EXTENSION_FOLDER}`;
+  return ok('Extension', paired.length ? `Paired with ${paired.join(', ')}. It loads from ${EXTENSION_FOLDER}` : howTo);
+}
+
 /** A running relay knows more about its sources than this process, whose environment may differ. */
 async function checkRelay(paths: Paths): Promise<Check[]> {
   const command = selfCommand(paths);
   const own = createAdapters({ paths, command }).map((adapter) => adapter.status());
   try {
     const client = connectToRelay(paths);
-    const { version, sources } = await client.get<Overview>('overview');
+    const { version, sources, approvers } = await client.get<Overview>('overview');
     const stale = warning('Relay', `Version ${version} is running, and this is ${VERSION}. Restart it.`);
-    return [version === VERSION ? ok('Relay', client.url) : stale, ...sources.flatMap(checkSource)];
+    return [
+      version === VERSION ? ok('Relay', client.url) : stale,
+      ...sources.flatMap(checkSource),
+      checkExtension(approvers),
+    ];
   } catch {
-    return [warning('Relay', `Not running. Start it with: ${command}`), ...own.flatMap(checkSource)];
+    return [
+      warning('Relay', `Not running. Start it with: ${command}`),
+      ...own.flatMap(checkSource),
+      checkExtension([]),
+    ];
   }
 }
 
