@@ -53,8 +53,10 @@ export function eventTable(db: Database) {
     find(query: EventQuery): JournalEvent[] {
       const [tests, values] = where(query);
       const order = query.since_id === undefined ? 'DESC' : 'ASC';
+      // Left to itself, SQLite spares the sort, and reads a whole session to find one rare kind.
+      const index = query.session_key && query.kinds?.length ? 'INDEXED BY events_by_kind' : '';
       const found = db.docs<JournalEvent>(
-        `${EVENTS} WHERE ${tests} ORDER BY id ${order} LIMIT ?`,
+        `${EVENTS} ${index} WHERE ${tests} ORDER BY id ${order} LIMIT ?`,
         ...values,
         query.limit,
       );
@@ -63,7 +65,10 @@ export function eventTable(db: Database) {
 
     count(query: EventQuery): number {
       const [tests, values] = where(query);
-      return Number(db.sql(`SELECT count(*) AS n FROM events WHERE ${tests}`).get(...values)?.n);
+      // Counting a long session's rows takes milliseconds, so running totals are kept.
+      const isWhole = query.session_key && query.since_id === undefined && query.before_id === undefined;
+      const counted = isWhole ? 'total(n) AS n FROM event_counts' : 'count(*) AS n FROM events';
+      return Number(db.sql(`SELECT ${counted} WHERE ${tests}`).get(...values)?.n);
     },
 
     after: (id: number, limit: number) =>

@@ -61,3 +61,22 @@ test('a flood is pruned to the cap in batches, and no id is ever used again', as
   await write('next');
   expect(journal.events.lastId()).toBe(4501);
 });
+
+test('running totals agree with the rows after a rollback and after pruning', async () => {
+  const { journal } = setUp();
+  const add = (kind: string, session_key = 'one') =>
+    journal.append({ at: AT, category: 'agent', kind, actor: 'test', session_key, summary: '' });
+  const query = { categories: ['agent'], session_key: 'one', limit: 100 } as const;
+  const totals = () => [query, { ...query, kinds: ['failure'] }, { ...query, since_id: 0 }].map(journal.events.count);
+
+  await journal.transact(() => [add('failure'), add('note'), add('note'), add('note', 'two')]);
+  const spoilt = journal.transact(() => {
+    add('failure');
+    throw new Error('No');
+  });
+  await expect(spoilt).rejects.toThrow('No');
+  expect(totals()).toEqual([3, 1, 3]);
+
+  await journal.transact(() => journal.events.prune(AT, 2));
+  expect(totals()).toEqual([1, 0, 1]);
+});

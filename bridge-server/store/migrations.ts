@@ -16,6 +16,7 @@ export const MIGRATIONS: readonly string[] = [
     hash TEXT
   ) STRICT;
   CREATE INDEX events_of_session ON events (session_key);
+  CREATE INDEX events_by_kind ON events (session_key, category, kind);
   CREATE INDEX tool_events ON events (id) WHERE category = 'tool';
   CREATE INDEX decision_events ON events (id) WHERE category = 'decision';
   CREATE INDEX kept_events ON events (id) WHERE hash IS NOT NULL;
@@ -24,6 +25,17 @@ export const MIGRATIONS: readonly string[] = [
     BEGIN SELECT RAISE(ABORT, 'decisions are append-only'); END;
   CREATE TRIGGER decisions_are_kept BEFORE DELETE ON events WHEN old.hash IS NOT NULL
     BEGIN SELECT RAISE(ABORT, 'decisions are append-only'); END;
+
+  CREATE TABLE event_counts (
+    session_key TEXT, category TEXT, kind TEXT, n INTEGER NOT NULL, PRIMARY KEY (session_key, category, kind)
+  ) STRICT, WITHOUT ROWID;
+  CREATE TRIGGER count_event AFTER INSERT ON events WHEN new.session_key IS NOT NULL BEGIN
+    INSERT INTO event_counts VALUES (new.session_key, new.category, new.kind, 1) ON CONFLICT DO UPDATE SET n = n + 1;
+  END;
+  CREATE TRIGGER uncount_event AFTER DELETE ON events BEGIN
+    UPDATE event_counts SET n = n - 1 WHERE (session_key, category, kind) = (old.session_key, old.category, old.kind);
+    DELETE FROM event_counts WHERE (session_key, category, kind, n) = (old.session_key, old.category, old.kind, 0);
+  END;
 
   CREATE TABLE sessions (key TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
   CREATE TABLE actions (id TEXT PRIMARY KEY, status TEXT NOT NULL, doc TEXT NOT NULL) STRICT;
