@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { inOrder, type Responder, startAnthropicMock } from './rig/anthropic/mock.ts';
 import { callTool, type Success, say } from './rig/anthropic/replies.ts';
@@ -9,7 +10,7 @@ import { BRIDGEDECK, Machine } from './rig/machine.ts';
 import { approveAsOwner, queryStore } from './rig/owner.ts';
 import { cardsOf, cardWith, shownOn, wasMade, withdrawalOf } from './rig/permissions.ts';
 import { startRelay } from './rig/relay.ts';
-import { startTmux } from './rig/tmux.ts';
+import { startTmux, type Tui } from './rig/tmux.ts';
 import { until } from './rig/until.ts';
 
 const bash = (command: string) => callTool('Bash', { command });
@@ -28,6 +29,12 @@ async function setUp(machine: Machine, respond: Responder) {
     return tui;
   }
   return { api, claude, tmux, relay, begin };
+}
+
+/** Claude Code ignores keys for a moment after a dialog appears, and nothing on the screen says when that ends. */
+async function answer(tui: Tui, key: string): Promise<void> {
+  await sleep(1000);
+  await tui.press(key);
 }
 
 const permissionsIn = (machine: Machine) =>
@@ -77,21 +84,21 @@ test('a local answer clears only its own card, and a late yes allows nothing els
   const reads = [await cardWith(relay, 'left.txt'), await cardWith(relay, 'right.txt')];
   const [, asked] = /(left|right)\.txt(?![\s\S]*(?:left|right)\.txt)/.exec(await tui.shows('Do you want')) ?? [];
   const [answered, queued] = asked === 'left' ? reads : reads.toReversed();
-  await tui.press('Enter');
+  await answer(tui, 'Enter');
   await withdrawalOf(relay, answered);
   expect(await cardsOf(relay)).toEqual([queued]);
   await approveAsOwner(machine, queued);
 
   const running = await cardWith(relay, 'touch started');
   await tui.shows(/touch started[\s\S]*Do you want/);
-  await tui.press('Enter');
+  await answer(tui, 'Enter');
   await withdrawalOf(relay, running);
   writeFileSync(join(machine.project, 'finish'), '');
 
   const last = await cardWith(relay, 'touch last');
   expect((await approveAsOwner(machine, running)).body.error.code).toMatch(/STALE_APPROVAL|ALREADY_DECIDED/);
   await tui.shows(/touch last[\s\S]*Do you want/);
-  await tui.press('Escape');
+  await answer(tui, 'Escape');
   await withdrawalOf(relay, last);
   await relay.session({ status: 'idle' });
   expect([wasMade(machine, 'started'), wasMade(machine, 'last')]).toEqual([true, false]);
@@ -109,11 +116,11 @@ test('a killed relay and a timeout allow nothing, and leave the dialog working',
   expect(wasMade(machine, 'first')).toBe(false);
 
   await tui.shows('Do you want');
-  await tui.press('Enter');
+  await answer(tui, 'Enter');
   await until(() => permissionsIn(machine)[1]?.status === 'expired');
   await tui.shows(/touch second[\s\S]*Do you want/);
   expect([wasMade(machine, 'first'), wasMade(machine, 'second')]).toEqual([true, false]);
-  await tui.press('Enter');
+  await answer(tui, 'Enter');
   await until(() => wasMade(machine, 'second'));
 });
 
@@ -144,8 +151,8 @@ test("a headless run, a question and a background subagent's dialog are never he
   api.respond = (request) => (request.text.includes(PROMPT) ? parent : subagent)(request);
   const tui = await begin();
   await tui.shows('Spaces');
-  // A question ignores keys for a moment after it appears.
-  await until(async () => (await tui.press('Enter').then(tui.screen)).includes('Indented.'));
+  await answer(tui, 'Enter');
+  await tui.shows('Indented.');
   await tui.ask('Now have it surveyed');
   await tui.shows(/touch delegated[\s\S]*Do you want/);
   expect([permissionsIn(machine), wasMade(machine, 'headless')]).toEqual([[], false]);

@@ -32,7 +32,7 @@ export async function startPermissions({ core, fence, timeoutSeconds, signal }: 
     const fenceNow = () => fence(state.session(session.key) ?? session);
     const offered = await core.decide(session.source, (call) => {
       const action = permissionAction(session, prompt, call);
-      return { value: action, changes: offer(action, prompt.tool, hash('sha256', termsText(action)), call) };
+      return { value: action, changes: offer(action, hash('sha256', termsText(action)), call) };
     });
     const current = () => state.action(offered.id) ?? offered;
     const isUndecided = () => current().status === 'pending' && !fenceNow();

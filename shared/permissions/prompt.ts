@@ -1,10 +1,13 @@
-import type { Field } from '../approvals/action.ts';
+import type { Action, Field } from '../approvals/action.ts';
 import { DAY } from '../time.ts';
 
 export const PERMISSION = 'permission';
 
 /** The label of the field that holds a unified diff, so that a view can mark its lines. */
 export const DIFF = 'Diff';
+
+/** The labels of the fields that hold words. The others hold code. */
+export const PROSE = new Set(['Sandbox', 'Agent says', 'Subagent']);
 
 /** In characters. Nobody reads more before deciding, and a part must never stand for the whole. */
 export const LARGEST_PROMPT = 50_000;
@@ -22,6 +25,14 @@ export interface PermissionPrompt {
 }
 
 export type Verdict = { allow: true } | { allow: false; message: string };
+
+export function toolOf({ payload }: Pick<Action, 'payload'>): string {
+  return payload instanceof Object && 'tool' in payload ? String(payload.tool) : 'tool';
+}
+
+export function promptsOf<Shown extends Pick<Action, 'kind' | 'session_key'>>(actions: Shown[], sessionKey: string) {
+  return actions.filter(({ kind, session_key }) => kind === PERMISSION && session_key === sessionKey);
+}
 
 /** Fields in the order given, without those that have no value. */
 export function fieldsOf(values: Record<string, string | null | undefined>): Field[] {

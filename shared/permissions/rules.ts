@@ -3,7 +3,7 @@ import { redact } from '../conversation/redact.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Call, Changes, Outcome } from '../state.ts';
 import { label } from '../text.ts';
-import { PERMISSION, type PermissionPrompt, type Verdict } from './prompt.ts';
+import { PERMISSION, type PermissionPrompt, toolOf, type Verdict } from './prompt.ts';
 
 const DENIED = 'The user denied this call in Bridgedeck.';
 
@@ -23,8 +23,8 @@ export function permissionAction(session: Session, { tool, subject, fields }: Pe
 }
 
 /** The audit log is kept for good and a call can hold secrets, so it gets the digest in place of the fields. */
-export function offer(action: Action, tool: string, digest: string, call: Call): Changes {
-  const event = decision(action, call, 'proposed', action.title, { tier: action.tier, tool, digest });
+export function offer(action: Action, digest: string, call: Call): Changes {
+  const event = decision(action, call, 'proposed', action.title, { tier: action.tier, tool: toolOf(action), digest });
   return { actions: [action], events: [event] };
 }
 

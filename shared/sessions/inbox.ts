@@ -1,5 +1,6 @@
 import type { ActionView, Overview } from '../api.ts';
 import type { HandoffView } from '../handoffs/handoff.ts';
+import { promptsOf } from '../permissions/prompt.ts';
 import { needsAttention } from './attention.ts';
 import type { SessionView } from './view.ts';
 
@@ -9,6 +10,8 @@ export interface Entry {
   handoff: HandoffView | undefined;
   /** That handoff's action, while it waits for approval. */
   proposal: ActionView | undefined;
+  /** The calls that it waits for permission to make. */
+  prompts: ActionView[];
 }
 
 /** One approval for the sessions that one limit stopped. */
@@ -27,7 +30,8 @@ export interface Inbox {
   count: number;
 }
 
-function needsPerson({ session, handoff }: Entry): boolean {
+function needsPerson({ session, handoff, prompts }: Entry): boolean {
+  if (prompts.length) return true;
   if (!handoff || session.status === 'waiting') return needsAttention(session);
   if (handoff.status === 'scheduled') return false;
   // A pin starts nothing, so a blocked session stays blocked until it gets a message.
@@ -40,7 +44,8 @@ export function inboxOf({ sessions, actions, handoffs }: Overview): Inbox {
   const handoffOf = new Map(handoffs.map((handoff) => [handoff.session_key, handoff]));
   const entries = sessions.map((session): Entry => {
     const handoff = handoffOf.get(session.key);
-    return { session, handoff, proposal: handoff && actions.find(({ id }) => id === handoff.id) };
+    const proposal = handoff && actions.find(({ id }) => id === handoff.id);
+    return { session, handoff, proposal, prompts: promptsOf(actions, session.key) };
   });
   const groups = actions
     .filter(({ kind }) => kind === 'handoff_group')
@@ -51,7 +56,9 @@ export function inboxOf({ sessions, actions, handoffs }: Overview): Inbox {
   const grouped = new Set(groups.flatMap(({ rows }) => rows));
   const urgent = entries.filter((entry) => needsPerson(entry) && !grouped.has(entry));
   const shown = new Set([...groups.map(({ action }) => action), ...[...grouped, ...urgent].map((one) => one.proposal)]);
-  const requests = actions.filter((action) => !shown.has(action));
+  const requests = actions.filter(
+    (action) => !shown.has(action) && !urgent.some(({ prompts }) => prompts.includes(action)),
+  );
   const calm = entries.filter((entry) => !needsPerson(entry));
   return { groups, urgent, requests, calm, count: groups.length + urgent.length + requests.length };
 }

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { redact } from '../../../shared/conversation/redact.ts';
 import type { Observation } from '../../../shared/sessions/observe.ts';
 import type { Session } from '../../../shared/sessions/session.ts';
 import { label } from '../../../shared/text.ts';
@@ -27,7 +28,9 @@ function newsIn(hook: HookPayload, session: Session, at: string): Omit<Observati
   if (session.status !== 'running' && session.status !== 'retrying') return undefined;
   if (session.last_answer && session.last_answer.at > at) return undefined;
   if (hook.hook_event_name === 'PermissionRequest' && notesOf(session).policy.reviewer === 'user') {
-    return { signal: { is: 'waiting', detail: label(`approval for ${hook.tool_input?.command ?? hook.tool_name}`) } };
+    // The detail goes into notifications, and a command can hold a secret.
+    const detail = redact(`approval for ${hook.tool_input?.command ?? hook.tool_name}`, () => {});
+    return { signal: { is: 'waiting', detail: label(detail) } };
   }
   if (hook.status !== 'failed' || (hook.thread_id ?? session.id) !== session.id) return undefined;
   // Nothing says whether another attempt follows. If none does, the rollout's next line is the failure.

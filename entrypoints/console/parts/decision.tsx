@@ -22,6 +22,7 @@ interface Props {
   leading: boolean;
   /** Holds approval back, as while an edit is unsaved. */
   held?: boolean;
+  words?: { yes: string; no: string };
   onAsked?(): void;
 }
 
@@ -52,7 +53,7 @@ function TerminalPrompt({ action, overview }: Pick<Props, 'action' | 'overview'>
 }
 
 /** Approve only asks an approver for proof. Reject needs none. */
-export function Decision({ action, overview, resumable, leading, held = false, onAsked }: Props) {
+export function Decision({ action, overview, resumable, leading, held = false, words, onAsked }: Props) {
   const [proving, setProving] = useState<Intent>();
   // A session's page loads apart from the overview, so either can be ahead for a moment.
   const recorded = overview.actions.find(({ id }) => id === action.id);
@@ -87,10 +88,10 @@ export function Decision({ action, overview, resumable, leading, held = false, o
           shortcut={leading ? 'A' : undefined}
           onPress={() => ask('approve')}
         >
-          Approve
+          {words?.yes ?? 'Approve'}
         </Button>
         <Button look="quiet" shortcut={leading ? 'R' : undefined} onPress={() => attempt(relay.reject(action.id))}>
-          Reject
+          {words?.no ?? 'Reject'}
         </Button>
       </div>
       {needsPasskey(action) ? (

@@ -1,5 +1,6 @@
 import { EyeOff, FileText } from 'lucide-preact';
 import type { Overview } from '../../../shared/api.ts';
+import { promptsOf } from '../../../shared/permissions/prompt.ts';
 import type { SessionView } from '../../../shared/sessions/view.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
@@ -10,6 +11,7 @@ import { Pending } from '../../../shared/ui/states.tsx';
 import { StatusBadge, UnverifiedBadge } from '../../../shared/ui/status-badge.tsx';
 import { attempt } from '../../../shared/ui/toast.tsx';
 import { HandoffCard } from '../handoff/handoff-card.tsx';
+import { PermissionPrompt } from '../parts/permission-prompt.tsx';
 import { relay } from '../relay/client.ts';
 import { useSessionDetail } from '../relay/session-detail.ts';
 import { go } from '../route.ts';
@@ -61,6 +63,11 @@ export function SessionPage({ sessionKey, overview }: { sessionKey: string; over
         <div>
           <Origin detail={detail} overview={overview} />
           <Situation detail={detail} overview={overview} />
+          {promptsOf(overview.actions, sessionKey).map((action) => (
+            <article key={action.id} class="card">
+              <PermissionPrompt action={action} overview={overview} />
+            </article>
+          ))}
           <HandoffCard detail={detail} overview={overview} />
           <EventList events={detail.events} />
         </div>

@@ -14,6 +14,7 @@ import { WaitButton } from '../handoff/choices.tsx';
 import { HandoffStanding } from '../handoff/standing.tsx';
 import { isChoosing } from '../handoff/target.ts';
 import { Decision } from '../parts/decision.tsx';
+import { PermissionPrompt } from '../parts/permission-prompt.tsx';
 import { StopReason } from '../parts/stop-reason.tsx';
 import { go } from '../route.ts';
 
@@ -61,7 +62,7 @@ function Footer({ session, handoff, proposal, ...placement }: Entry & Placement)
 }
 
 export function UrgentCard(props: Entry & Placement) {
-  const { session, handoff } = props;
+  const { session, handoff, prompts, overview } = props;
   const href = sessionHref(session.key);
   return (
     <article class="card urgent">
@@ -75,12 +76,16 @@ export function UrgentCard(props: Entry & Placement) {
           <RelativeTime at={session.status_since} />
           <ChevronRight />
         </div>
-        {needsAttention(session) ? (
-          <StopReason session={session} />
-        ) : (
-          <p class="truncate">{visible(handoff?.reason ?? '')}</p>
-        )}
+        {!prompts.length &&
+          (needsAttention(session) ? (
+            <StopReason session={session} />
+          ) : (
+            <p class="truncate">{visible(handoff?.reason ?? '')}</p>
+          ))}
       </a>
+      {prompts.map((action) => (
+        <PermissionPrompt key={action.id} action={action} overview={overview} />
+      ))}
       <Footer {...props} />
     </article>
   );

@@ -1,0 +1,33 @@
+import type { ActionView, Overview } from '../../../shared/api.ts';
+import { toolOf } from '../../../shared/permissions/prompt.ts';
+import { visible } from '../../../shared/text.ts';
+import { PermissionFields } from '../../../shared/ui/permission-fields.tsx';
+import { Decision } from './decision.tsx';
+
+interface Props {
+  action: ActionView;
+  overview: Overview;
+}
+
+/** One call that an agent waits to make. It has no shortcut keys, as one prompt can replace another at any moment. */
+export function PermissionPrompt({ action, overview }: Props) {
+  return (
+    <section class="permission" aria-label="Permission prompt">
+      <div class="card-body">
+        <PermissionFields fields={action.fields} />
+      </div>
+      <footer class="card-foot">
+        <p class="muted">
+          Allow this {visible(toolOf(action))} call, once? You can also answer in the agent's terminal.
+        </p>
+        <Decision
+          action={action}
+          resumable={false}
+          words={{ yes: 'Allow', no: 'Deny' }}
+          overview={overview}
+          leading={false}
+        />
+      </footer>
+    </section>
+  );
+}
