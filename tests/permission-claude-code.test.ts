@@ -15,6 +15,8 @@ import { until } from './rig/until.ts';
 
 const bash = (command: string) => callTool('Bash', { command });
 const together = (...replies: Success[]) => ({ content: replies.flatMap(({ content }) => content) });
+const delegate = (prompt: string) =>
+  callTool('Agent', { description: 'Look', prompt, subagent_type: 'general-purpose' });
 const PROMPT = 'Tidy the project';
 
 async function setUp(machine: Machine, respond: Responder) {
@@ -76,6 +78,7 @@ test('a local answer clears only its own card, and a late yes allows nothing els
     writeFileSync(join(machine.root, name), `Text of ${name}`);
     return callTool('Read', { file_path: join(machine.root, name) });
   };
+  // It runs until the test lets it end, so no result can be what clears its card.
   const slow = bash('touch started; until test -e finish; do sleep 0.1; done');
   const script = inOrder(together(outside('left.txt'), outside('right.txt')), slow, bash('touch last'), say('Tidied.'));
   const { relay, begin } = await setUp(machine, script);
@@ -102,6 +105,28 @@ test('a local answer clears only its own card, and a late yes allows nothing els
   await withdrawalOf(relay, last);
   await relay.session({ status: 'idle' });
   expect([wasMade(machine, 'started'), wasMade(machine, 'last')]).toEqual([true, false]);
+});
+
+test('of two subagents that wait, a local answer to one leaves the card of the other', async () => {
+  await using machine = new Machine();
+  machine.env.CLAUDE_CODE_DISABLE_BACKGROUND_TASKS = '1';
+  const parent = inOrder(together(delegate('Survey north'), delegate('Survey south')), say('Tidied.'));
+  const [north, south] = ['north', 'south'].map((name) => inOrder(bash(`touch ${name}`), say('Surveyed.')));
+  const { relay, begin } = await setUp(machine, (request) =>
+    (request.text.includes(PROMPT) ? parent : request.text.includes('Survey north') ? north : south)(request),
+  );
+  const tui = await begin();
+  const cards = [await cardWith(relay, 'touch north'), await cardWith(relay, 'touch south')];
+  await tui.shows('Do you want');
+  await answer(tui, 'Enter');
+  await until(() => wasMade(machine, 'north') || wasMade(machine, 'south'));
+  const [answered, queued] = wasMade(machine, 'north') ? cards : cards.toReversed();
+  await withdrawalOf(relay, answered);
+  expect(await cardsOf(relay)).toEqual([queued]);
+  expect(shownOn(queued).Subagent).toBe('general-purpose');
+  await approveAsOwner(machine, queued);
+  await until(() => wasMade(machine, 'north') && wasMade(machine, 'south'));
+  await tui.shows('Tidied.');
 });
 
 test('a killed relay and a timeout allow nothing, and leave the dialog working', async () => {
@@ -145,8 +170,12 @@ test("a headless run, a question and a background subagent's dialog are never he
 
   const options = ['Tabs', 'Spaces'].map((label) => ({ label, description: label }));
   const questions = [{ question: 'Which indent?', header: 'Indent', options, multiSelect: false }];
-  const delegate = callTool('Agent', { description: 'Look', prompt: 'Survey', subagent_type: 'general-purpose' });
-  const parent = inOrder(callTool('AskUserQuestion', { questions }), say('Indented.'), delegate, say('Delegated.'));
+  const parent = inOrder(
+    callTool('AskUserQuestion', { questions }),
+    say('Indented.'),
+    delegate('Survey'),
+    say('Delegated.'),
+  );
   const subagent = inOrder(bash('touch delegated'), say('Surveyed.'));
   api.respond = (request) => (request.text.includes(PROMPT) ? parent : subagent)(request);
   const tui = await begin();

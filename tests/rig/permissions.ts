@@ -20,6 +20,7 @@ export function withdrawalOf(relay: RelayClient, card: ActionView): Promise<bool
   return until(async () => (await cardsOf(relay)).every(({ id }) => id !== card.id), { what: `${card.title} to go` });
 }
 
-export const shownOn = ({ fields }: ActionView) => Object.fromEntries(fields.map(({ label, value }) => [label, value]));
+export const shownOn = ({ fields }: Pick<ActionView, 'fields'>) =>
+  Object.fromEntries(fields.map(({ label, value }) => [label, value]));
 
 export const wasMade = (machine: Machine, name: string) => existsSync(join(machine.project, name));

@@ -1,12 +1,13 @@
 import { hash } from 'node:crypto';
 import { statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as z from 'zod';
 import type { Verdict } from '../../../shared/permissions/prompt.ts';
 import { SECOND } from '../../../shared/time.ts';
 import type { WatchOptions } from '../adapter.ts';
-import { readJsonLines } from '../json-lines.ts';
+import { parseJson, readJsonLines } from '../json-lines.ts';
 import type { Presence } from './presence.ts';
 import { describeCall } from './tool-call.ts';
 
@@ -15,8 +16,8 @@ export const PERMISSION_EVENT = 'PermissionRequest';
 /** These use the same hook, but ask for more than a yes or a no. */
 const NOT_PERMISSIONS = new Set(['AskUserQuestion', 'ExitPlanMode']);
 
-/** How long the dialog gets to appear, in ms. A background subagent's waits for the hook, so its time is short. */
-const DIALOG_WAIT = { main: 3 * SECOND, subagent: 300 };
+/** The dialog opens as the hook starts. If it has not by then, it may be waiting for the hook. */
+const DIALOG_WAIT = 3 * SECOND;
 const LOOK_EVERY = 100;
 const CALLS_REMEMBERED = 200;
 
@@ -33,7 +34,7 @@ const callSchema = z.object({
 });
 type Call = z.infer<typeof callSchema>;
 
-/** A local yes writes `call-started`, and any answer ends in a tool result. */
+/** A local yes writes `call-started`, except in a subagent, and any answer ends in a tool result. */
 const answerLine = z.object({
   toolUseId: z.string().optional(),
   message: z.object({ content: z.array(z.object({ tool_use_id: z.string().optional() })) }).optional(),
@@ -48,6 +49,15 @@ function transcriptOf({ transcript_path, agent_id }: Call): string {
   return agent_id
     ? join(transcript_path.replace(/\.jsonl$/, ''), 'subagents', `agent-${agent_id}.jsonl`)
     : transcript_path;
+}
+
+const foregroundAgent = z.object({ requestShape: z.literal('foreground') });
+
+/** A background subagent's dialog opens only once the hook has ended. */
+async function isInForeground(call: Call): Promise<boolean> {
+  if (!call.agent_id) return true;
+  const description = await readFile(transcriptOf(call).replace(/jsonl$/, 'meta.json'), 'utf8').catch(() => '');
+  return foregroundAgent.safeParse(parseJson(description)).success;
 }
 
 /** Gives a function that says whether the transcript has, from now on, told of an answer to this call. */
@@ -93,8 +103,8 @@ export function permissionPrompts({ sink, askPermission, warn }: WatchOptions) {
     const hasDialog = () => presence()?.status === 'waiting' && presence()?.waitingFor === 'permission prompt';
     await processes.ready;
     // `claude -p` is "sdk-cli". It has no dialog, and denies as soon as the hook ends.
-    if (presence()?.entrypoint !== 'cli') return null;
-    const deadline = performance.now() + DIALOG_WAIT[call.agent_id ? 'subagent' : 'main'];
+    if (presence()?.entrypoint !== 'cli' || !(await isInForeground(call))) return null;
+    const deadline = performance.now() + DIALOG_WAIT;
     while (!hasDialog() && performance.now() < deadline) await sleep(LOOK_EVERY / 4);
 
     const prompt = await describeCall(call);
