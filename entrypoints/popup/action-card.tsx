@@ -1,9 +1,9 @@
 import { ChevronLeft, ChevronRight, KeyRound, Undo2 } from 'lucide-preact';
 import type { ActionView, Overview } from '../../shared/api.ts';
 import { visible } from '../../shared/text.ts';
+import { ActionFields } from '../../shared/ui/action-fields.tsx';
 import { Badge } from '../../shared/ui/badge.tsx';
 import { Button } from '../../shared/ui/button.tsx';
-import { Fields } from '../../shared/ui/fields.tsx';
 import { RelativeTime } from '../../shared/ui/relative-time.tsx';
 import type { Link } from '../extension/link.ts';
 import type { Review } from './review.ts';
@@ -33,7 +33,7 @@ interface Props {
 
 /** Shows all that a proof covers. */
 export function ActionCard({ link, action, review, overview }: Props) {
-  const { id, kind, revision, tier, title, fields, payload, proposer, created_at } = action;
+  const { id, kind, revision, tier, title, payload, proposer, created_at } = action;
   const handoff = overview.handoffs.find((each) => each.id === id);
   return (
     <article class="card action">
@@ -51,7 +51,7 @@ export function ActionCard({ link, action, review, overview }: Props) {
         {handoff && <TargetField link={link} handoff={handoff} review={review} sources={overview.sources} />}
       </header>
       <div class="card-body">
-        <Fields fields={fields} />
+        <ActionFields action={action} />
         <details>
           <summary class="faint">
             Exact payload of {kind} {id}, revision {revision}

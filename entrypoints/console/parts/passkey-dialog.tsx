@@ -3,12 +3,10 @@ import { useState } from 'preact/hooks';
 import type { ActionView } from '../../../shared/api.ts';
 import type { Intent } from '../../../shared/approvals/action.ts';
 import { approveWithPasskey } from '../../../shared/client/consent.ts';
-import { PERMISSION } from '../../../shared/permissions/prompt.ts';
 import { visible } from '../../../shared/text.ts';
+import { ActionFields } from '../../../shared/ui/action-fields.tsx';
 import { Button } from '../../../shared/ui/button.tsx';
-import { Fields } from '../../../shared/ui/fields.tsx';
 import { Notice } from '../../../shared/ui/notice.tsx';
-import { PermissionFields } from '../../../shared/ui/permission-fields.tsx';
 import { attempt } from '../../../shared/ui/toast.tsx';
 import { relay } from '../relay/client.ts';
 import { ConfirmDialog } from './confirm-dialog.tsx';
@@ -57,7 +55,7 @@ export function PasskeyDialog({ action, intent, onAskTerminal, onApproved, onClo
           </p>
         </Notice>
       )}
-      {shown.kind === PERMISSION ? <PermissionFields fields={shown.fields} /> : <Fields fields={shown.fields} />}
+      <ActionFields action={shown} />
       <p class="faint">
         Revision {shown.revision} · tier {shown.tier} · proposed by {visible(shown.proposer)}
       </p>

@@ -1,7 +1,7 @@
 import type { ActionView, Overview } from '../../../shared/api.ts';
 import { toolOf } from '../../../shared/permissions/prompt.ts';
 import { visible } from '../../../shared/text.ts';
-import { PermissionFields } from '../../../shared/ui/permission-fields.tsx';
+import { ActionFields } from '../../../shared/ui/action-fields.tsx';
 import { Decision } from './decision.tsx';
 
 interface Props {
@@ -14,7 +14,7 @@ export function PermissionPrompt({ action, overview }: Props) {
   return (
     <section class="permission" aria-label="Permission prompt">
       <div class="card-body">
-        <PermissionFields fields={action.fields} />
+        <ActionFields action={action} />
       </div>
       <footer class="card-foot">
         <p class="muted">

@@ -1,7 +1,7 @@
-import type { Field } from '../approvals/action.ts';
-import { DIFF, PROSE } from '../permissions/prompt.ts';
+import type { Action } from '../approvals/action.ts';
+import { DIFF, PERMISSION, PROSE } from '../permissions/prompt.ts';
 import { Fields } from './fields.tsx';
-import './permission-fields.css';
+import './action-fields.css';
 
 function DiffLine({ line }: { line: string }) {
   if (line.startsWith('+')) return <ins data-tone="good">{line}</ins>;
@@ -26,8 +26,9 @@ function present(label: string, text: string) {
   return label === 'Directory' ? <code>{text}</code> : <pre class="call">{text}</pre>;
 }
 
-/** The call that a permission prompt is about. */
-export function PermissionFields({ fields }: { fields: Field[] }) {
+/** An action's fields, with a permission prompt's call set as code. */
+export function ActionFields({ action: { kind, fields } }: { action: Pick<Action, 'kind' | 'fields'> }) {
+  if (kind !== PERMISSION) return <Fields fields={fields} />;
   return (
     <div class="permission-fields">
       <Fields fields={fields} present={present} />
