@@ -4,6 +4,7 @@ import { test } from 'vitest';
 import { startAnthropicMock } from './rig/anthropic/mock.ts';
 import { say, subscriptionLimit } from './rig/anthropic/replies.ts';
 import { installClaudeCode } from './rig/claude-code.ts';
+import { CODEX } from './rig/clis.ts';
 import { installCodex } from './rig/codex.ts';
 import { draftOf, statusOf } from './rig/handoffs.ts';
 import { BRIDGEDECK, Machine } from './rig/machine.ts';
@@ -40,6 +41,27 @@ async function setUp(machine: Machine) {
   const reaches = (id: string, status: string) => until(async () => (await statusOf(relay, id)) === status);
   return { anthropicApi, openaiApi, claude, codex, tmux, relay, start, execute, notified, reaches };
 }
+
+test.concurrent('a Codex that loses its prompt while starting is sent it again', async ({ expect }) => {
+  await using machine = new Machine();
+  const { openaiApi, codex, tmux, relay, execute } = await setUp(machine);
+  const { session_id } = await codex.exec('Fix the build');
+  await relay.session({ id: session_id, status: 'ended' });
+  const proposal = { target: 'gpt-6.3-astra', reason: 'It is stronger.' };
+  const { handoff } = await relay.tool('prepare_handoff', proposal);
+  await execute(handoff.id);
+  const withoutPrompt = "process.argv.slice(2, process.argv[2] === 'resume' ? -1 : undefined)";
+  machine.fake(
+    'codex',
+    `require('node:child_process').spawnSync(${JSON.stringify(CODEX)}, ${withoutPrompt}, { stdio: 'inherit' })`,
+  );
+  const window = await tmux.open([...BRIDGEDECK, 'resume', handoff.id]);
+
+  await until(async () => (await statusOf(relay, handoff.id)) === 'verified', { timeout: 60_000, show: window.screen });
+  expect(openaiApi.requests.filter(openai.isTurn).slice(1)).toMatchObject([
+    { model: proposal.target, text: expect.stringMatching(/Fix the build.*has moved/s) },
+  ]);
+});
 
 test.concurrent('with both vendors limited, the first reset brings a proposal', async ({ expect }) => {
   await using machine = new Machine();

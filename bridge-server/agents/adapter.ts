@@ -103,6 +103,8 @@ export interface Adapter {
   execute?(session: Session, handoff: Handoff): Promise<void>;
   /** `session` is the old one. With a transfer it may be another agent's, and the new transcript is in place. */
   start?(session: Session, handoff: Handoff): Start;
+  /** Gives the handoff's message to the resumed session, which is open, if the agent can lose it while starting. */
+  resend?(resumed: Session, handoff: Handoff): Promise<void>;
   /** Asked of the old session's adapter. Null when the session is closed or can be fenced. */
   unfenced?(session: Session): Unfenced | null;
   /** Whether the open process goes back to work by itself when its limit resets. */

@@ -16,6 +16,7 @@ import { executionEffects } from './effects.ts';
 import { endForgotten, endStranded } from './follower.ts';
 import type { HandoffTable } from './handoff-table.ts';
 import { createLauncher, type LaunchOptions } from './launcher.ts';
+import { resendLost } from './resend.ts';
 import { launchRoute } from './routes.ts';
 import type { Transfers } from './transfers.ts';
 
@@ -59,6 +60,7 @@ export function startHandoffs(parts: Parts) {
 
   const steps = [
     () => endStranded(core, handoffs, sources),
+    () => resendLost(parts),
     grantUser(core, warn),
     scheduler({ ...parts, launcher, settle }, PERIOD),
     () => offerReturns().then(drafts.afterResets),

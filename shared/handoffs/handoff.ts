@@ -60,6 +60,8 @@ export interface Launch {
   session_key: string;
   /** The `bridgedeck resume` that runs the agent, and ends with it. */
   pid: number | null;
+  /** Whether the message had to be sent a second time. There is no third. */
+  resent?: boolean;
 }
 
 export interface Handoff {

@@ -1,7 +1,7 @@
 import { type Case, caseOf, requireCase } from '../handoffs/handoff.ts';
 import { release, shouldStart } from '../handoffs/schedule.ts';
 import { Refusal } from '../refusal.ts';
-import type { Session } from '../sessions/session.ts';
+import { isResting, type Session } from '../sessions/session.ts';
 import { after, iso, MINUTE } from '../time.ts';
 import type { Core } from './core.ts';
 import type { HandoffIndex, Launcher, Sources } from './ports.ts';
@@ -69,18 +69,20 @@ export function scheduler({ core, handoffs, sources, launcher, adapterOf, settle
     }
   }
 
-  /** The relay died after spending the nonce, or the terminal never ran its command. A second try might double it. */
-  async function reportLost(): Promise<void> {
+  /** A crash, a terminal that never ran its command, or a dialog. A second launch might double the first. */
+  async function reportStuck(): Promise<void> {
     for (const { handoff } of inFlight()) {
       const { id, stage, plan, continuation } = handoff;
-      if (stage !== 'executed' || continuation.kind !== 'launch' || !plan?.unattended || plan.resume_nonce) continue;
+      if (stage === 'scheduled' || continuation.kind !== 'launch' || !plan?.unattended || plan.resume_nonce) continue;
       if (after(plan.executed_at, MINUTE) > iso(Date.now())) continue;
-      await giveUp(id, `The agent has not started. Run: bridgedeck resume ${id}`);
+      const resumed = plan.launch && state.session(plan.launch.session_key);
+      if (!plan.launch) await giveUp(id, `The agent has not started. Run: bridgedeck resume ${id}`);
+      else if (!resumed || isResting(resumed)) await giveUp(id, 'The agent has not begun. Look at its terminal');
     }
   }
 
   return async (): Promise<void> => {
-    await reportLost();
+    await reportStuck();
     await releaseNext();
     await settle();
     await resumeNext();

@@ -49,6 +49,8 @@ export function codex({ paths, command }: AgentSetup): Adapter {
       if (handoff.continuation.kind === 'pin') await (await import('./pin.ts')).pinModel(home, session.id, handoff);
     },
     start: (session, handoff) => startOf(session, handoff, offers.catalog(), home),
+    // Resuming a thread that ended on a usage limit, Codex 0.177 sometimes discards the prompt on its command line.
+    resend: async ({ id }, { instructions }) => (await import('./queue.ts')).queueMessage(id, instructions, paths.home),
     unfenced: (session) => unfencedProcess(session, connect),
 
     status: () => ({
