@@ -4,7 +4,8 @@ import { readFileSync } from 'node:fs';
 export function isRunning(pid: number): boolean {
   try {
     process.kill(pid, 0);
-    return true;
+    // tmux can leave a pane's process unreaped for good, and a zombie still takes signals.
+    return !/\) Z [^)]*$/.test(readProc(pid, 'stat') ?? '');
   } catch (error) {
     return error instanceof Error && 'code' in error && error.code === 'EPERM';
   }
