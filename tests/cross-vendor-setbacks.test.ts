@@ -1,4 +1,4 @@
-import { globSync, readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, globSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'vitest';
 import { startAnthropicMock } from './rig/anthropic/mock.ts';
@@ -168,4 +168,20 @@ test.concurrent('a return to another provider is redacted like a first trip', as
   expect(back.transfer.returning).toBe(false);
   const staged = globSync(join(machine.stateDir, 'transfers/*')).map((path) => readFileSync(path, 'utf8'));
   expect(staged).toEqual([expect.stringContaining('Deploy with [REDACTED]')]);
+});
+
+test.concurrent('a transcript of an unknown shape gets a reason in place of a proposal', async ({ expect }) => {
+  await using machine = new Machine();
+  const { anthropicApi, claude, relay, notified } = await setUp(machine);
+  const limit = anthropicApi.respond;
+  anthropicApi.respond = () => say('Done.');
+  const { session_id } = await claude.print('Fix the build');
+  const [transcript] = globSync(join(machine.claudeDir, `projects/*/${session_id}.jsonl`));
+  appendFileSync(transcript, `${JSON.stringify({ type: 'utterance', uuid: 'new', message: { role: 'user' } })}\n`);
+  anthropicApi.respond = limit;
+  await claude.print('Go on', ['--resume', session_id]);
+
+  expect((await notified('is blocked')).body).toContain('a format that this version of Bridgedeck does not know');
+  const refused = await relay.tool('prepare_handoff', { target: 'gpt-6.2-sol', reason: 'Try anyway.' });
+  expect(refused.error.code).toBe('TRANSCRIPT_UNKNOWN_FORMAT');
 });

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { advise } from '../../shared/handoffs/advice.ts';
+import { whyNoProposal } from '../../shared/handoffs/draft.ts';
 import { caseOf, openCase, statusOf } from '../../shared/handoffs/handoff.ts';
 import { COOLDOWN_WITHOUT_RESET, payerOf } from '../../shared/sessions/cooldown.ts';
 import { type Block, FAILURE_WORDS, isClaim, type Session, sessionName } from '../../shared/sessions/session.ts';
@@ -87,7 +88,9 @@ export function createNotifier({ state, channels, url, signal, warn }: Options) 
       send('blocked', session, `${others ? `and ${others} more are` : 'is'} blocked: ${FAILURE_WORDS[block.reason]}`, [
         label(block.model ? `${block.model}: ${block.message}` : block.message, 300),
         block.resets_at && Date.parse(block.resets_at) > now ? `Resets ${relative(block.resets_at, now)}.` : null,
-        proposed ? `Approve to continue on ${proposed}.` : advise(state, session, iso(now))?.message,
+        proposed
+          ? `Approve to continue on ${proposed}.`
+          : (whyNoProposal(state, session) ?? advise(state, session, iso(now))?.message),
       ]);
     },
 

@@ -33,16 +33,17 @@ export function draftHandoff(state: State, session: Session, history: boolean, c
   }
 }
 
-function wasLeftWithoutRoute(state: State, { key, block, dismissed }: Session): boolean {
-  if (!block || dismissed || state.latestHandoff(key)?.block_since === block.since) return false;
+/** The reason that was given, if the session's present block got no proposal. */
+export function whyNoProposal(state: State, { key, block }: Session): string | undefined {
+  if (!block || state.latestHandoff(key)?.block_since === block.since) return undefined;
   const [told] = state.events({ categories: ['relay'], kinds: ['no_route'], session_key: key, limit: 1 });
-  return told !== undefined && told.at >= block.since;
+  return told && told.at >= block.since ? told.summary : undefined;
 }
 
 /** A block that nothing could help, as when both vendors were limited, gets its proposal once a route has reset. */
 export function draftAfterReset(state: State, session: Session, call: Call): Changes | undefined {
   const target = advise(state, session, call.now)?.target;
-  if (!target || !wasLeftWithoutRoute(state, session)) return undefined;
+  if (!target || session.dismissed || !whyNoProposal(state, session)) return undefined;
   const drafted = draftHandoff(state, session, false, call);
   if (!drafted?.handoffs) return undefined;
   const about = { at: call.now, category: 'relay', actor: call.actor, session_key: session.key } as const;
