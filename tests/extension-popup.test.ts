@@ -36,7 +36,7 @@ test('a click meant for one proposal never lands on another', async ({ relay, in
   await inbox.hover('[aria-keyshortcuts="A"]');
   await inbox.mouse.down();
   await relay.post(`/relay/api/handoffs/${first.id}/edit`, { revision: 1, note: 'Also delete the tests' });
-  await shows(inbox, 'not what you were reading');
+  await shows(inbox, 'changed while you were reading');
   await inbox.mouse.up();
   await inbox.mouse.down();
   await inbox.mouse.up();
@@ -45,7 +45,7 @@ test('a click meant for one proposal never lands on another', async ({ relay, in
   await inbox.waitForSelector(READY);
 
   const { handoff } = await relay.tool('prepare_handoff', { session_id: 'one', target: 'small', reason: 'Cheaper' });
-  await shows(inbox, 'not what you were reading');
+  await shows(inbox, 'changed while you were reading');
   await inbox.keyboard.press('a');
   await proposalFor(relay, await blockClaim(relay, 'two'));
   await shows(inbox, '1 of 2');

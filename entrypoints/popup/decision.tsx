@@ -24,7 +24,7 @@ function Caveats({ action, review, command }: Props) {
       {review.readiness === 'changed' && (
         <Notice tone="warning" icon={RefreshCw} role="alert">
           <div class="changed row">
-            <strong>This is not what you were reading.</strong>
+            <strong>This changed while you were reading.</strong>
             <Button onPress={review.acknowledge}>I have read it</Button>
           </div>
         </Notice>

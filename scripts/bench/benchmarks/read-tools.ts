@@ -6,7 +6,7 @@ import { openStore } from '../../../tests/rig/owner.ts';
 import { startRelay } from '../../../tests/rig/relay.ts';
 import { launchBrowser } from '../../lib/browser.ts';
 import type { Figure } from '../figure.ts';
-import { percentile } from '../sampling.ts';
+import { median, percentile } from '../sampling.ts';
 
 const EVENTS = 100_000;
 const CALLS = 200;
@@ -69,9 +69,12 @@ export async function measure(): Promise<Figure[]> {
 
   const figures: Figure[] = [];
   for (const [name, input] of READS) {
-    const value = percentile(await timeCalls(page, name, input), 0.95);
-    const what = `${name} ${JSON.stringify(input)} through WebMCP, with ${EVENTS.toLocaleString('en')} events, p95`;
-    figures.push({ what, value, unit: 'ms', target: { atMost: 15 } });
+    const samples = await timeCalls(page, name, input);
+    const what = `${name} ${JSON.stringify(input)} through WebMCP, with ${EVENTS.toLocaleString('en')} events`;
+    figures.push(
+      { what: `${what}, p95`, value: percentile(samples, 0.95), unit: 'ms', target: { atMost: 15 } },
+      { what: `${what}, median`, value: median(samples), unit: 'ms' },
+    );
   }
   return figures;
 }
