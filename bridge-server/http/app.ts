@@ -30,8 +30,8 @@ export function json(value: unknown, status = 200): Response {
   return new Response(JSON.stringify(value), { status, headers });
 }
 
-function refuse(refusal: Refusal): Response {
-  return json(failure(refusal), STATUS_BY_CODE[refusal.code] ?? (refusal.code.endsWith('NOT_FOUND') ? 404 : 409));
+function refuse(refusal: Refusal, shape: Route['refuse'] = (own, status) => json(failure(own), status)): Response {
+  return shape(refusal, STATUS_BY_CODE[refusal.code] ?? (refusal.code.endsWith('NOT_FOUND') ? 404 : 409));
 }
 
 const HINT = 'docs/http-api.md lists the routes and their fields.';
@@ -39,9 +39,11 @@ const HINT = 'docs/http-api.md lists the routes and their fields.';
 /** Puts every route behind the guard. There is no other way to add one. */
 export function serveRoutes(routes: Route[], gate: Gate, warn: (error: unknown) => void): RequestListener {
   const app = new Hono<{ Bindings: HttpBindings }>();
-  for (const { method, path, access, bodyLimit = BODY_LIMIT, handle } of routes) {
+  const shapes = new WeakMap<object, Route['refuse']>();
+  for (const { method, path, access, bodyLimit = BODY_LIMIT, handle, refuse: shape } of routes) {
     app.on(method, path, async (context) => {
       const { incoming, outgoing } = context.env;
+      if (shape) shapes.set(incoming, shape);
       checkSite(gate, incoming);
       const caller = identify(gate, incoming);
       requireAccess(caller, access, gate.site === null);
@@ -67,10 +69,11 @@ export function serveRoutes(routes: Route[], gate: Gate, warn: (error: unknown) 
     checkSite(gate, env.incoming);
     return refuse(new Refusal('NOT_FOUND', `There is no ${req.method} ${label(req.path, 100)}.`, HINT));
   });
-  app.onError((error) => {
-    if (error instanceof Refusal) return refuse(error);
+  app.onError((error, { env }) => {
+    const shape = shapes.get(env.incoming);
+    if (error instanceof Refusal) return refuse(error, shape);
     warn(error);
-    return refuse(new Refusal('INTERNAL', `The relay failed: ${messageOf(error)}.`, 'Run "bridgedeck doctor".'));
+    return refuse(new Refusal('INTERNAL', `The relay failed: ${messageOf(error)}.`, 'Run "bridgedeck doctor".'), shape);
   });
   return getRequestListener(app.fetch);
 }
