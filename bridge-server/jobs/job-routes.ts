@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { JobAudit, JobDetail, JobMessages, JobView } from '../../shared/jobs/api.ts';
-import type { CompletionRequest } from '../../shared/jobs/completion.ts';
+import { singleTurn } from '../../shared/jobs/completion.ts';
 import { FINISHED, JOB_MODES, type Job, jobKey } from '../../shared/jobs/job.ts';
 import { clientOf, seesAllJobs } from '../../shared/jobs/privacy.ts';
 import { verbsFor } from '../../shared/jobs/transitions.ts';
@@ -47,17 +47,6 @@ interface Parts {
 }
 
 export const viewJob = (job: Job): JobView => ({ ...job, verbs: verbsFor(job) });
-
-function singleTurn(prompt: string): CompletionRequest {
-  return {
-    system: '',
-    messages: [{ role: 'user', text: prompt, images: [] }],
-    functions: [],
-    choice: 'none',
-    parallel_calls: false,
-    stop: [],
-  };
-}
 
 export function jobRoutes({ core, table, queue, profiles, runner, admissions }: Parts): Route[] {
   const jobOf = ({ caller, param }: Incoming) => ownJob(queue, caller, param('id'));

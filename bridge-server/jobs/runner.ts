@@ -11,6 +11,7 @@ import { messageOf } from '../../shared/text.ts';
 import { duration, MINUTE } from '../../shared/time.ts';
 import type { AgentRun, CompletionRun, RunResult } from '../agents/worker.ts';
 import type { Core } from '../store/core.ts';
+import { requireFitting } from './answer-check.ts';
 import type { JobTable } from './job-table.ts';
 import type { Profiles } from './profiles.ts';
 import type { Queue } from './queue.ts';
@@ -144,7 +145,9 @@ export function createRunner(parts: RunnerParts) {
   async function complete(job: Job, common: Omit<CompletionRun, 'request'>): Promise<RunResult> {
     const request = table.bulk(job.id, 'request');
     if (!request) throw new Refusal('REQUEST_EXPIRED', 'The request is no longer stored.', 'Send it again.');
-    return (await workers.load(job.route.worker)).complete({ ...common, request });
+    const result = await (await workers.load(job.route.worker)).complete({ ...common, request });
+    if ('answer' in result) await requireFitting(request, result.answer);
+    return result;
   }
 
   /** A completion has no session whose transcript would tell of the limit. */

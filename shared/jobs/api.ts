@@ -53,6 +53,14 @@ export interface ProfileStatus extends Profile {
   limited_until: string | null;
 }
 
+/** GET /v1/bridge/image-input/probes gives `{probes}`, the latest of each profile that has had one. */
+export interface ImageProbe {
+  profile: string;
+  job_id: string;
+  status: 'running' | 'verified' | 'failed';
+  at: string;
+}
+
 export interface Host {
   id: string;
   name: string;

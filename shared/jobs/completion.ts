@@ -35,6 +35,11 @@ export interface CompletionRequest {
   effort?: 'low' | 'medium' | 'high';
 }
 
+export function singleTurn(text: string, images: Image[] = []): CompletionRequest {
+  const messages: ChatMessage[] = [{ role: 'user', text, images }];
+  return { system: '', messages, functions: [], choice: 'none', parallel_calls: false, stop: [] };
+}
+
 export interface Usage {
   /** Without the cached ones. */
   input_tokens: number;
