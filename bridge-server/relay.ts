@@ -30,6 +30,7 @@ import { openChannels } from './notify/channels.ts';
 import { extensionChannel } from './notify/extension.ts';
 import { createNotifier } from './notify/notifier.ts';
 import { triggers } from './notify/triggers.ts';
+import { openAiRoutes } from './openai/routes.ts';
 import { startPermissions } from './permissions/service.ts';
 import { relayState } from './relay-state.ts';
 import { sessionRoutes } from './sessions/routes.ts';
@@ -171,6 +172,7 @@ export async function startRelay(options: RelayOptions) {
     ...approverRoutes({ core, gateway, registry, url, consoleToken: tokens.createForConsole }),
     ...emergency.routes,
     ...jobs.routes,
+    ...openAiRoutes(db, core, jobs),
     ...accessRoutes(tokens, signIn),
     ...consoleRoutes(url),
   ];
