@@ -36,8 +36,11 @@ function instructionsFor(session: Session, target: string, waits: boolean, note:
 function resetOf(state: State, session: Session, target: string, now: string): string {
   const wanted = offerNamed(state.offers(session), target);
   const route = routesOf(state, session, now).find(({ id }) => id === wanted?.id);
-  const reset = (route && !route.cooldown_estimated && route.cooldown_until) || session.block?.resets_at;
-  if (reset) return reset;
+  const own = session.block?.resets_at ?? '';
+  const cooling = route && !route.cooldown_estimated && route.cooldown_until;
+  // On its own model, a session also waits out the time that it was told itself.
+  if (cooling && !(route.is_active && own > cooling)) return cooling;
+  if (own) return own;
   throw new Refusal('INVALID_INPUT', 'when: No reset time is known for this session.', 'Propose it for "now".');
 }
 

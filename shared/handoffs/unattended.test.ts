@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { payerOf } from '../sessions/cooldown.ts';
 import { newSession } from '../sessions/session.ts';
 import { HOUR, after as later, MINUTE } from '../time.ts';
 import { grantedTarget } from './grants.ts';
+import { proposeHandoff } from './propose.ts';
 import { shouldStart } from './schedule.ts';
 
 const THEN = '2027-01-02T12:00:00.000Z';
@@ -63,4 +65,25 @@ test("a handoff at the reset does not double the agent's own continuation", () =
   expect(shouldStart(waiting, true, 100_000)).toBe(false);
   expect(shouldStart(waiting, true, 3 * MINUTE)).toBe(true);
   expect(shouldStart(tryingAgain, true, HOUR)).toBe(false);
+});
+
+test.each([
+  ['opus', 1, 2],
+  ['opus', 3, 3],
+  ['sonnet', 1, 1],
+])('told to wait 2 h, a session that chooses %s, which cools for %i h, waits %i h', (target, cools, waits) => {
+  const block = { reason: 'rate_limit', reach: 'model', since: THEN, resets_at: later(THEN, 2 * HOUR) };
+  const { session } = blockedCase({ session: { block } });
+  const offer = { source: 'claude-code', provider: null, account: null, billing: 'flat', context_window: null };
+  const cooldown = { payer: payerOf(session), model: target, reason: 'rate_limit', until: later(THEN, cools * HOUR) };
+  const state = {
+    offers: () => ['opus', 'sonnet'].map((id) => ({ ...offer, id, aliases: [] })),
+    cooldowns: () => [cooldown],
+    meters: () => [],
+    latestHandoff: () => undefined,
+    continuation: () => ({ kind: 'launch', fields: [] }),
+  };
+  const call = { actor: 'test', now: THEN, uuid: () => crypto.randomUUID() };
+  const { changes } = proposeHandoff(state, session, { target, reason: 'No hurry.', when: 'at_reset' }, call);
+  expect(changes.handoffs).toMatchObject([{ starts_at: later(THEN, waits * HOUR) }]);
 });
