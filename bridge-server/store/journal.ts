@@ -21,12 +21,13 @@ export function openJournal(db: Database) {
   const events = eventTable(db);
   const bus = new EventEmitter<{ commit: [JournalEvent[]] }>().setMaxListeners(0);
   let queue: Work[] = [];
-  let appended: JournalEvent[] = [];
+  // Inserted just before the commit: inside a savepoint, SQLite would copy every page that each one touches.
+  let appended: NewEvent[] = [];
   let undos: (() => void)[] = [];
   const beforeCommit: (() => void)[] = [];
 
   function append(event: NewEvent): void {
-    appended.push(events.append(event));
+    appended.push(event);
   }
 
   function undoFrom(count: number): void {
@@ -60,9 +61,11 @@ export function openJournal(db: Database) {
     undos = [];
     if (!batch.length) return;
     let settlers: (() => void)[];
+    let committed: JournalEvent[];
     try {
       db.sql('BEGIN IMMEDIATE').run();
       settlers = batch.map(isolate);
+      committed = appended.map(events.append);
       for (const write of beforeCommit) write();
       db.sql('COMMIT').run();
     } catch (error) {
@@ -72,7 +75,7 @@ export function openJournal(db: Database) {
       return;
     }
     for (const settle of settlers) settle();
-    if (appended.length) bus.emit('commit', appended);
+    if (committed.length) bus.emit('commit', committed);
   }
 
   async function nextCommit(signal: AbortSignal): Promise<void> {
@@ -82,7 +85,6 @@ export function openJournal(db: Database) {
   return {
     events,
     flush,
-    nextCommit,
     /** Only inside `transact`. */
     append,
     /** Only inside `transact`: how to take back a change that was made in memory. */
