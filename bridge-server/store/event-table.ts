@@ -1,6 +1,7 @@
 import type { SQLInputValue } from 'node:sqlite';
 import { type EventQuery, isKept, type JournalEvent, type NewEvent } from '../../shared/events.ts';
 import { SESSION_UPDATED } from '../../shared/sessions/observe.ts';
+import { DAY, iso } from '../../shared/time.ts';
 import { chainHash, type Decision } from './chain.ts';
 import type { Database } from './database.ts';
 
@@ -87,7 +88,9 @@ export function eventTable(db: Database) {
       const batch = db.sql('SELECT id, at FROM events WHERE id > ? AND id < ? ORDER BY id LIMIT ?');
       // The newest row stays, so that ids never repeat.
       const rows = batch.all(from, last, PRUNED_AT_ONCE);
-      const firstKept = rows.findIndex(({ id, at }) => String(at) >= olderThan && Number(id) > last - keepAtMost);
+      // A line dated in the future must not hold back all that follow it.
+      const isRecent = (at: string) => at >= olderThan && at <= iso(Date.now() + DAY);
+      const firstKept = rows.findIndex(({ id, at }) => isRecent(String(at)) && Number(id) > last - keepAtMost);
       const through = rows[firstKept === -1 ? rows.length - 1 : firstKept - 1]?.id;
       if (through === undefined) return false;
       db.sql(`DELETE FROM events WHERE id > ? AND id <= ? AND hash IS NULL`).run(from, through);

@@ -60,10 +60,11 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
     const watchers = new Map<string, ReturnType<typeof watchConfigFolder>>();
     const reportUsage = usageReporter(sink);
     const holdPermission = permissionPrompts(options);
-    function watcherOf(folder: string) {
+    function watcherOf(folder: string, late = false) {
       const accountPrefix = folder === mainFolder ? '' : `${folder}:`;
       const watcher =
-        watchers.get(folder) ?? watchConfigFolder({ ...options, folder, accountPrefix, probeDirectory: paths.home });
+        watchers.get(folder) ??
+        watchConfigFolder({ ...options, folder, late, accountPrefix, probeDirectory: paths.home });
       watchers.set(folder, watcher);
       return watcher;
     }
@@ -83,11 +84,11 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
         const projects = dirname(dirname(hook.transcript_path ?? ''));
         const folder = basename(projects) === 'projects' ? dirname(projects) : mainFolder;
         // The CLI waits for the answer, so it does not wait for this.
-        setImmediate(() => learnFromHook(hook, sink, watcherOf(folder), folder).catch(warn));
+        setImmediate(() => learnFromHook(hook, sink, watcherOf(folder, true), folder).catch(warn));
         const session = sink.session(hook.session_id);
         const reason = session && fence(session);
         const refusal = reason ? fenceAnswer(hook.hook_event_name, reason) : null;
-        return refusal ?? holdPermission(payload, watcherOf(folder), gone);
+        return refusal ?? holdPermission(payload, watcherOf(folder, true), gone);
       },
     };
   }

@@ -18,6 +18,8 @@ import { transcriptTranslator } from './translate.ts';
 interface Options extends WatchOptions {
   folder: string;
   accountPrefix: string;
+  /** True for a folder that a hook has just named. What it is calling about is news, not history. */
+  late?: boolean;
   /** The relay's own questions to the CLI run here, and are not sessions. */
   probeDirectory: string;
 }
@@ -37,7 +39,8 @@ function ofThisProcess({ observations }: Tailed, { startedAt = 0 }: Presence): O
 }
 
 /** Follows the sessions of one config folder: what they did, from transcripts, and what they do, from presence files. */
-export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink, signal, recentSpan, warn }: Options) {
+export function watchConfigFolder({ folder, accountPrefix, probeDirectory, late, ...watching }: Options) {
+  const { sink, signal, recentSpan, warn } = watching;
   const projects = join(folder, 'projects');
   const presenceFolder = join(folder, 'sessions');
   const ensureWatch = folderWatches(signal);
@@ -45,7 +48,7 @@ export function watchConfigFolder({ folder, accountPrefix, probeDirectory, sink,
   const known = { active_provider: 'anthropic', native: { config_folder: folder } };
   const own = () => sink.sessions().filter((session) => notesOf(session).config_folder === folder);
   let presences = new Map<string, Presence>();
-  let starting = true;
+  let starting = !late;
   /** A failure is a transcript's last line, so no later write would bring a read that was not stored back. */
   const toRetry = new Set<string>();
 
