@@ -32,6 +32,7 @@ export interface ActionView {
   id: string;
   kind: string;
   session_key: string | null;
+  client?: string;
   revision: number;
   tier: Tier;
   title: string;

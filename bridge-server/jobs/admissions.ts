@@ -10,6 +10,7 @@ import { after, clockTime, HOUR, iso } from '../../shared/time.ts';
 import type { Caller, Incoming } from '../http/route.ts';
 import type { Core } from '../store/core.ts';
 import type { Database } from '../store/database.ts';
+import { forAudit } from './queue.ts';
 
 const TAB_GRANT = 'tab_grant';
 const LONGEST_KEY = 255;
@@ -21,7 +22,14 @@ interface Operation<Input, Result> {
   describe(input: Input): { title: string; fields: Field[]; profiles?: string[] };
   /** Runs inside a transaction. */
   run(input: Input, client: string, call: Call): Result;
-  /** True for a result that must never be stored, such as a token. */
+  /** What an Idempotency-Key stands for, where the input holds more than the caller sent. */
+  identity?(input: Input): unknown;
+  /** True for a result that is never stored, and is given only once, such as a token. */
+  secret?: boolean;
+}
+
+interface Kept {
+  result: unknown;
   secret?: boolean;
 }
 
@@ -44,8 +52,8 @@ export type Admissions = ReturnType<typeof createAdmissions>;
 /** The one way in for whatever starts work or changes the set-up: once per Idempotency-Key, and with consent. */
 export function createAdmissions(db: Database, core: Core) {
   const { state } = core;
-  const operations = new Map<string, (input: unknown, call: Call) => unknown>();
-  const results = new Map<string, unknown>();
+  const operations = new Map<string, (input: unknown, call: Call) => Kept>();
+  const results = new Map<string, Kept | undefined>();
 
   /** The same key with the same input gives the first answer again. */
   function once<Result>(scope: string[], input: unknown, now: string, run: () => Result): Result {
@@ -72,20 +80,26 @@ export function createAdmissions(db: Database, core: Core) {
     return profiles?.every((name) => granted.some(({ profile }) => profile === name)) ?? false;
   }
 
+  /** Only inside a transaction. What a browser asks for is the person's, like the jobs that come of it. */
   function ask(
     kind: string,
-    terms: Pick<Action, 'title' | 'fields' | 'payload'>,
-    expires_at: string,
+    terms: Pick<Action, 'title' | 'fields' | 'payload' | 'client'>,
+    expires_at: string | null,
     call: Call,
   ): NeedsApproval {
     const about = { id: `q-${call.uuid().slice(0, 8)}`, kind, session_key: null, announce: true, expires_at };
-    core.apply(propose(newAction({ ...terms, ...about, tier: 1 }, call), call));
+    const { actions, events = [] } = propose(newAction({ client: PERSON, ...terms, ...about, tier: 1 }, call), call);
+    // The person reads a prompt whole, but the audit log is kept for good.
+    core.apply({ actions, events: events.map((event) => ({ ...event, data: forAudit(event.data ?? {}) })) });
     return { status: 'needs_approval', action_id: about.id };
   }
 
   /** Gives the function by which a route admits this operation. The route has checked the caller's scope. */
   function define<Input, Result>(name: string, operation: Operation<Input, Result>) {
-    operations.set(name, (input, call) => operation.run(operation.input.parse(input), PERSON, call));
+    operations.set(name, (input, call) => ({
+      result: operation.run(operation.input.parse(input), PERSON, call),
+      secret: operation.secret,
+    }));
     return ({ caller, actor, context }: Incoming, input: Input): Promise<Result | NeedsApproval> => {
       const key = operation.secret ? undefined : context.req.header('idempotency-key');
       if (key && key.length > LONGEST_KEY) {
@@ -99,8 +113,9 @@ export function createAdmissions(db: Database, core: Core) {
           if (isGranted(tab, profiles, call.now)) return operation.run(input, PERSON, call);
           return ask(REQUEST, { ...terms, payload: { operation: name, input, tab } }, after(call.now, HOUR), call);
         }
+        const sent = operation.identity?.(input) ?? input;
         return {
-          value: key ? once([isInBrowser(caller) ? tab : actor, name, key], input, call.now, admit) : admit(),
+          value: key ? once([isInBrowser(caller) ? tab : actor, name, key], sent, call.now, admit) : admit(),
           changes: {},
         };
       });
@@ -120,6 +135,7 @@ export function createAdmissions(db: Database, core: Core) {
 
   return {
     define,
+    ask,
     executors,
 
     /** Proposes that one tab may start work on one profile without asking, until midnight. */
@@ -146,7 +162,9 @@ export function createAdmissions(db: Database, core: Core) {
         throw new Refusal('NOT_FOUND', `This tab made no request with the id ${JSON.stringify(id)}.`, 'Ask again.');
       };
       await core.journal.waitWhile(() => statusNow() === 'pending', 25, signal());
-      return { status: statusNow() === 'spent' ? 'approved' : statusNow(), result: results.get(id) ?? null };
+      const { result = null, secret } = results.get(id) ?? {};
+      if (secret) results.delete(id);
+      return { status: statusNow() === 'spent' ? 'approved' : statusNow(), result };
     },
   };
 }

@@ -38,7 +38,7 @@ const ignore = () => {};
 export const withoutSecrets = (text: string) => redact(text, ignore);
 
 /** Secrets go before the text is cut, so that no half of one is kept. */
-function forAudit(data: object): Record<string, unknown> {
+export function forAudit(data: object): Record<string, unknown> {
   const clean = (key: string, value: unknown) =>
     typeof value === 'string' ? clip(redactField(value, key, ignore), LONGEST_OBSERVED_TEXT) : value;
   return JSON.parse(JSON.stringify(data, clean));

@@ -30,6 +30,8 @@ export interface Action extends Terms {
   id: string;
   kind: string;
   session_key: string | null;
+  /** Whose job or run it is about. Other clients' tokens see neither it nor its events. */
+  client?: string;
   proposer: string;
   created_at: string;
   revision: number;
@@ -45,15 +47,16 @@ export interface Action extends Terms {
 }
 
 export function decision(
-  about: Pick<Action, 'id' | 'session_key' | 'revision'>,
+  about: Pick<Action, 'id' | 'session_key' | 'revision' | 'client'>,
   call: Call,
   kind: string,
   summary: string,
   data?: Record<string, unknown>,
 ): NewEvent {
-  const { id, session_key, revision } = about;
+  const { id, session_key, revision, client } = about;
   const { now: at, actor } = call;
-  return { at, category: 'decision', kind, actor, session_key, summary, data: { action_id: id, revision, ...data } };
+  const details = { action_id: id, revision, ...(client && { client }), ...data };
+  return { at, category: 'decision', kind, actor, session_key, summary, data: details };
 }
 
 /** Time ends an approval whether or not anyone has recorded that yet. */
@@ -84,7 +87,7 @@ export function requireRevision(action: Action, revision: number, record?: NewEv
   throw new Refusal('STALE_APPROVAL', message, 'Read it again, then decide.', record);
 }
 
-type Draft = Terms & Pick<Action, 'id' | 'kind' | 'session_key' | 'announce' | 'expires_at'>;
+type Draft = Terms & Pick<Action, 'id' | 'kind' | 'session_key' | 'client' | 'announce' | 'expires_at'>;
 
 export function newAction(draft: Draft, call: Call): Action {
   const fresh = { revision: 1, status: 'pending', requested: null, nonce: null } as const;

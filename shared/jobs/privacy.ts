@@ -26,11 +26,8 @@ export function isVisible(state: State, caller: Caller | null, about: Pick<NewEv
   return client === undefined || maySee(caller, client);
 }
 
-/** What a browser asks to start is the person's, like the jobs that come of it. */
 export function actionsFor(state: State, caller: Caller | null, actions: ActionView[]): ActionView[] {
-  return actions.filter(({ kind, session_key }) =>
-    isVisible(state, caller, { session_key, data: kind === REQUEST ? { client: PERSON } : {} }),
-  );
+  return actions.filter(({ client, session_key }) => isVisible(state, caller, { session_key, data: { client } }));
 }
 
 /** The state without other clients' jobs and their sessions. */
