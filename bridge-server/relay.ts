@@ -11,6 +11,7 @@ import { DAY, HOUR, iso, MINUTE, SECOND } from '../shared/time.ts';
 import { lockdown } from './access/lockdown.ts';
 import { accessRoutes } from './access/routes.ts';
 import { createSignIn } from './access/sign-in.ts';
+import { tokenRoutes } from './access/token-routes.ts';
 import { createTokens } from './access/tokens.ts';
 import { GENERIC } from './agents/generic/index.ts';
 import { createAdapters } from './agents/index.ts';
@@ -44,6 +45,7 @@ import { mirrorDecisions } from './store/audit-log.ts';
 import { openDatabase } from './store/database.ts';
 import { tryLock } from './store/lock.ts';
 import { liveRoutes } from './views/routes.ts';
+import { startWorkflows } from './workflows/service.ts';
 
 const ROUTINE_EVENTS_KEPT = 1_000_000;
 
@@ -120,6 +122,7 @@ export async function startRelay(options: RelayOptions) {
     identify: () => null,
     endLeftover: async () => {},
   });
+  const workflows = startWorkflows({ db, core, jobs, announce: notifier.announce, signal });
   const tokens = createTokens(db, core);
   const registry = createRegistry(db, core, command);
   const emergency = lockdown(db, core, tokens, stored.handoffs);
@@ -128,6 +131,7 @@ export async function startRelay(options: RelayOptions) {
     ...registry.executors,
     ...emergency.executors,
     ...jobs.admissions.executors,
+    ...workflows.executors,
   });
   const signIn = createSignIn(core, tokens, url);
   channels.push(extensionChannel(core, () => registry.list().some(({ kind }) => kind === 'extension')));
@@ -173,6 +177,8 @@ export async function startRelay(options: RelayOptions) {
     ...emergency.routes,
     ...jobs.routes,
     ...openAiRoutes(db, core, jobs),
+    ...workflows.routes,
+    ...tokenRoutes(core, tokens, jobs),
     ...accessRoutes(tokens, signIn),
     ...consoleRoutes(url),
   ];

@@ -3,6 +3,7 @@ import { test } from './console/fixture.ts';
 import { jobOf, jobReaches, runJob } from './rig/jobs.ts';
 import { approveAsOwner, queryStore } from './rig/owner.ts';
 import { startRelay } from './rig/relay.ts';
+import { consoleToken } from './rig/workflows.ts';
 
 // Host conversations need no CLI, so they exercise the queue by itself.
 const CHANNEL = { prompt: 'Summarise the incident', mode: 'channel' };
@@ -10,10 +11,6 @@ const claim = async (relay, job_id: string) =>
   (await relay.post('/v1/bridge/channel/claim', { host_id: 'desk', job_id })).body;
 const report = (relay, what: string, { job_id, fence }, more = {}) =>
   relay.post(`/v1/bridge/channel/${what}`, { job_id, fence, ...more });
-
-async function consoleToken(relay): Promise<string> {
-  return (await relay.post('/relay/api/sign-in', { code: relay.link.split('=')[1] }, { token: null })).body.token;
-}
 
 test('a host answers under its fence, and a follow-up sent meanwhile runs next', async ({ machine, relay }) => {
   const id = await runJob(machine, CHANNEL.prompt, '--mode', 'channel');

@@ -1,13 +1,10 @@
 import * as z from 'zod';
-import { SCOPES } from '../../shared/api.ts';
 import { requireAccess } from '../http/guard.ts';
-import { get, post, type Route } from '../http/route.ts';
+import { post, type Route } from '../http/route.ts';
 import type { SignIn } from './sign-in.ts';
 import type { Tokens } from './tokens.ts';
 
 const secret = z.string().max(200);
-const name = z.string().regex(/^\w[\w.-]{0,63}$/, 'Expected up to 64 letters, digits, dots, dashes or underscores');
-const newToken = z.object({ name, scopes: z.array(z.enum(SCOPES)).min(1), profiles: z.array(name).default([]) });
 
 export function accessRoutes(tokens: Tokens, signIn: SignIn): Route[] {
   return [
@@ -24,12 +21,5 @@ export function accessRoutes(tokens: Tokens, signIn: SignIn): Route[] {
       if (caller?.kind !== 'extension') requireAccess(caller, 'owner', false);
       return { url: signIn.link() };
     }),
-
-    get('/relay/api/tokens', 'owner', () => ({ tokens: tokens.list() })),
-    post('/relay/api/tokens', 'owner', async ({ actor, body }) => {
-      const { name, scopes, profiles } = body(newToken);
-      return { token: await tokens.create(actor, name, scopes, profiles), name, scopes, profiles };
-    }),
-    post('/relay/api/tokens/revoke', 'owner', ({ actor, body }) => tokens.revoke(actor, body(z.object({ name })).name)),
   ];
 }

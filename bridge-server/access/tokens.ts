@@ -1,23 +1,17 @@
 import { hash, randomBytes } from 'node:crypto';
 import { setMaxListeners } from 'node:events';
-import { SCOPES, type Scope } from '../../shared/api.ts';
+import { SCOPES } from '../../shared/api.ts';
+import type { AppToken, TokenRecord } from '../../shared/app-tokens.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Call } from '../../shared/state.ts';
-import { after, DAY, iso } from '../../shared/time.ts';
+import { after, DAY, iso, MINUTE } from '../../shared/time.ts';
 import type { Caller } from '../http/route.ts';
 import type { Core } from '../store/core.ts';
 import type { Database } from '../store/database.ts';
 
 const CONSOLE_LIFETIME = 7 * DAY;
 
-export interface TokenRecord {
-  /** Null for a console tab's token. */
-  name: string | null;
-  scopes: Scope[];
-  profiles: string[];
-  created_at: string;
-  expires_at: string | null;
-}
+type NewToken = Omit<AppToken, 'created_at'>;
 
 export function newSecret(): string {
   return randomBytes(32).toString('base64url');
@@ -31,11 +25,30 @@ export function createTokens(db: Database, core: Core) {
   const ownerHash = hash('sha256', ownerToken);
   const revocations = new Map<string, AbortController>();
 
-  function revocationOf(tokenHash: string): AbortSignal {
-    const controller = revocations.get(tokenHash) ?? new AbortController();
+  function revocationOf(tokenHash: string, expires_at: string | null = null): AbortSignal {
+    const known = revocations.get(tokenHash);
+    if (known) return known.signal;
+    const controller = new AbortController();
     revocations.set(tokenHash, controller);
     setMaxListeners(0, controller.signal);
+    if (expires_at) endStreamsAt(tokenHash, Date.parse(expires_at));
     return controller.signal;
+  }
+
+  /** It reads the clock every minute, as a timer stands still while the machine sleeps. */
+  function endStreamsAt(tokenHash: string, time: number): void {
+    const left = time - Date.now();
+    if (left <= 0) endStreams(tokenHash);
+    else if (revocations.has(tokenHash)) setTimeout(endStreamsAt, Math.min(left, MINUTE), tokenHash, time).unref();
+  }
+
+  function requireCreatable({ name, expires_at }: Pick<NewToken, 'name' | 'expires_at'>, now: string): void {
+    if (db.sql('SELECT 1 FROM tokens WHERE name = ?').get(name)) {
+      throw new Refusal('NAME_TAKEN', `A token is already named "${name}".`, 'Revoke it, or choose another name.');
+    }
+    if (expires_at && expires_at <= now) {
+      throw new Refusal('INVALID_INPUT', `expires_at: ${expires_at} has passed.`, 'Give a later time, or none.');
+    }
   }
 
   function decide(call: Call, kind: string, summary: string): void {
@@ -83,25 +96,26 @@ export function createTokens(db: Database, core: Core) {
       const access = {
         scopes: record.scopes.includes('admin') ? SCOPES : record.scopes,
         profiles: record.profiles,
-        revoked: revocationOf(id),
+        revoked: revocationOf(id, record.expires_at),
       };
       return record.name === null
         ? { ...access, kind: 'console', actor: 'console', name: id }
         : { ...access, kind: 'token', actor: `token:${record.name}`, name: record.name };
     },
 
-    create: (actor: string, name: string, scopes: Scope[], profiles: string[]) =>
-      core.decide(actor, (call) => {
-        if (db.sql('SELECT 1 FROM tokens WHERE name = ?').get(name)) {
-          throw new Refusal('NAME_TAKEN', `A token is already named "${name}".`, 'Revoke it, or choose another name.');
-        }
-        decide(call, 'token_created', `Created the token "${name}" with ${scopes.join(', ')}`);
-        return { value: insert({ name, scopes, profiles, created_at: call.now, expires_at: null }), changes: {} };
-      }),
+    requireCreatable,
+
+    /** Only inside a transaction. */
+    create(wanted: NewToken, call: Call): AppToken & { token: string } {
+      requireCreatable(wanted, call.now);
+      decide(call, 'token_created', `Created the token "${wanted.name}" with ${wanted.scopes.join(', ')}`);
+      const record = { ...wanted, created_at: call.now };
+      return { token: insert(record), ...record };
+    },
 
     /** Only inside a transaction. A browser agent can reach this token, so it cannot approve or start anything. */
     createForConsole(call: Call): string {
-      db.sql(`DELETE FROM tokens WHERE doc ->> 'expires_at' < ?`).run(call.now);
+      db.sql(`DELETE FROM tokens WHERE name IS NULL AND doc ->> 'expires_at' < ?`).run(call.now);
       const expires_at = after(call.now, CONSOLE_LIFETIME);
       return insert({ name: null, scopes: ['read', 'control'], profiles: [], created_at: call.now, expires_at });
     },
@@ -113,7 +127,7 @@ export function createTokens(db: Database, core: Core) {
       return hashes.length;
     },
 
-    list: () => db.docs<TokenRecord>('SELECT doc FROM tokens WHERE name IS NOT NULL ORDER BY name'),
+    list: () => db.docs<AppToken>('SELECT doc FROM tokens WHERE name IS NOT NULL ORDER BY name'),
     revoke: (actor: string, name: string) => revoke(actor, 'name', name),
     /** A pasted token outlives the tab that used it. */
     signOut: async (caller: Caller) =>

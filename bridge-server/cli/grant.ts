@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import type { Overview } from '../../shared/api.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import { clockTime, iso } from '../../shared/time.ts';
-import { resetTimeIn } from '../agents/reset-time.ts';
+import { clockTime } from '../../shared/time.ts';
 import { connectToRelay } from './client.ts';
 import { approve } from './decide.ts';
+import { endOf } from './end-time.ts';
 import { answer, type Common, table } from './output.ts';
 import { requireTerminal } from './prompt.ts';
 
@@ -12,13 +12,6 @@ interface Flags {
   after: string;
   until: string;
   dir?: string;
-}
-
-/** "8am", "Monday 9:00", "in 3h" or an ISO time: the phrases that limits are worded in. */
-function endOf(until: string): string {
-  const end = /^\d{4}-.*(?:Z|[+-]\d\d:\d\d)$/.test(until) ? until : resetTimeIn(`resets ${until}`, iso(Date.now()));
-  if (end) return end;
-  throw new Refusal('INVALID_INPUT', `--until "${until}" is not a time.`, 'Write it like 8am, 17:30 or "in 3h".');
 }
 
 function minutesOf(after: string): number {
@@ -29,7 +22,12 @@ function minutesOf(after: string): number {
 
 export async function createGrant(common: Common, agent: string, { after, until, dir }: Flags): Promise<void> {
   requireTerminal();
-  const grant = { agent, after_minutes: minutesOf(after), until: endOf(until), directory: dir && resolve(dir) };
+  const grant = {
+    agent,
+    after_minutes: minutesOf(after),
+    until: endOf('--until', until),
+    directory: dir && resolve(dir),
+  };
   const client = connectToRelay(common.paths);
   const { id } = await client.post<{ id: string }>('grants', grant);
   try {

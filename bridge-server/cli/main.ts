@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { SCOPES } from '../../shared/api.ts';
 import { VERBS } from '../../shared/jobs/transitions.ts';
 import { failure, Refusal } from '../../shared/refusal.ts';
+import { RUN_VERBS } from '../../shared/workflows/run.ts';
 import { statePaths } from '../setup/paths.ts';
 import { VERSION } from '../setup/self.ts';
 import { type Common, printJson, warn } from './output.ts';
@@ -24,6 +25,8 @@ function list(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(',').flatMap((item) => item.trim() || [])];
 }
 
+const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+
 function port(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
   throw new InvalidArgumentError('Expected a number from 0 to 65535.');
@@ -39,11 +42,7 @@ program
   .option('--model <id>', 'the model of a session that has not named one')
   .option('--provider <name>', 'the provider of a session that has not named one')
   .option('--models <ids>', 'more models to offer as routes, separated by commas', list)
-  .option(
-    '--notify <url>',
-    'a webhook: ntfy, Slack, Discord or plain JSON (repeatable)',
-    (url, urls: string[] = []) => [...urls, url],
-  )
+  .option('--notify <url>', 'a webhook: ntfy, Slack, Discord or plain JSON (repeatable)', repeated)
   .option('--no-desktop-notify', 'show no desktop notifications')
   .option('--open', 'open the console in a browser')
   .option('--dry-run', 'show the resume command, and never open a terminal')
@@ -88,6 +87,7 @@ const token = command('token', 'manage API tokens');
 command('create <name>', 'print a new token', token)
   .requiredOption('--scope <scopes>', SCOPES.join(','), list)
   .option('--profile <names>', 'the job profiles that it may use', list)
+  .option('--expires <time>', 'when it stops working, such as 6pm, "in 30d" or an ISO time')
   .action(async (name, flags) => (await import('./token.ts')).createToken(common(), name, flags));
 command('list', 'list tokens', token).action(async () => (await import('./token.ts')).listTokens(common()));
 command('revoke <name>', 'revoke a token', token).action(async (name) =>
@@ -109,6 +109,30 @@ command('list', 'list the newest jobs', job).action(async () => (await jobs()).l
 command('show <id>', 'show a job and its answer', job).action(async (id) => (await jobs()).showJob(common(), id));
 for (const verb of VERBS) {
   command(`${verb} <id>`, `${verb} a job`, job).action(async (id) => (await jobs()).commandJob(common(), id, verb));
+}
+
+const workflow = command('workflow', 'save templates, and run them');
+const workflows = () => import('./workflow.ts');
+command('save <file>', 'save a template from a JSON file; "-" reads standard input', workflow).action(async (file) =>
+  (await workflows()).saveTemplate(common(), file),
+);
+command('delete <template>', 'delete a template', workflow).action(async (id) =>
+  (await workflows()).deleteTemplate(common(), id),
+);
+command('list', 'list the templates and the newest runs', workflow).action(async () =>
+  (await workflows()).listWorkflows(common()),
+);
+command('run <template>', 'start a run', workflow)
+  .option('--input <name=value>', 'one of its inputs (repeatable)', repeated)
+  .option('--wait', "wait, and print the last step's answer")
+  .action(async (id, flags) => (await workflows()).startRun(common(), id, flags));
+command('show <id>', 'show a run and its steps', workflow).action(async (id) =>
+  (await workflows()).showRun(common(), id),
+);
+for (const verb of RUN_VERBS) {
+  command(`${verb} <id>`, `${verb} a run`, workflow).action(async (id) =>
+    (await workflows()).commandRun(common(), id, verb),
+  );
 }
 
 const grant = command('grant', 'standing consent for when you are away');

@@ -7,6 +7,7 @@ import { clientOf, PERSON, REQUEST } from '../../shared/jobs/privacy.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Call } from '../../shared/state.ts';
 import { after, clockTime, HOUR, iso } from '../../shared/time.ts';
+import { json } from '../http/app.ts';
 import type { Caller, Incoming } from '../http/route.ts';
 import type { Core } from '../store/core.ts';
 import type { Database } from '../store/database.ts';
@@ -43,6 +44,8 @@ const grantSchema = z.object({ tab: z.string(), profile: z.string() });
 
 export const needsApproval = (value: unknown): value is NeedsApproval =>
   typeof value === 'object' && value !== null && 'status' in value && value.status === 'needs_approval';
+
+export const answerAdmission = (admitted: unknown) => json(admitted, needsApproval(admitted) ? 202 : 200);
 
 /** A browser agent can use these tokens, so what they ask for is only ever a proposal. */
 export const isInBrowser = (caller: Caller | null) => caller?.kind === 'console' || caller?.kind === 'extension';

@@ -1,3 +1,4 @@
+import type { Scope } from '../../shared/api.ts';
 import type { Job, JobMode } from '../../shared/jobs/job.ts';
 import { maySee } from '../../shared/jobs/privacy.ts';
 import { Refusal } from '../../shared/refusal.ts';
@@ -6,12 +7,21 @@ import type { Caller } from '../http/route.ts';
 import { isInBrowser } from './admissions.ts';
 import type { Queue } from './queue.ts';
 
-/** A browser's request passes, as it only becomes a proposal. A token needs `submit`, and for native work the profile. */
+/** A browser's request passes, as whatever it would start only becomes a proposal. */
+export function requireScopeOrBrowser(caller: Caller | null, scope: Scope): void {
+  requireAccess(caller, isInBrowser(caller) ? 'control' : scope, false);
+}
+
 export function requireMayStart(caller: Caller | null, mode: JobMode, profile: string): void {
-  requireAccess(caller, isInBrowser(caller) ? 'control' : 'submit', false);
+  requireScopeOrBrowser(caller, 'submit');
+  requireProfile(caller, mode, profile);
+}
+
+/** Native work needs a token that names the profile. */
+export function requireProfile(caller: Caller | null, mode: JobMode, profile: string): void {
   if (caller?.kind !== 'token' || mode !== 'agent' || caller.profiles.includes(profile)) return;
   const message = `This token does not name the profile "${profile}", which a native job needs.`;
-  throw new Refusal('FORBIDDEN', message, `Create one with --scope submit --profile ${profile}.`);
+  throw new Refusal('FORBIDDEN', message, `Create one with --profile ${profile}.`);
 }
 
 /** Another client's job is answered like one that does not exist. */

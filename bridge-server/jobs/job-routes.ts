@@ -10,7 +10,7 @@ import { get, type Incoming, post, type Route } from '../http/route.ts';
 import type { Core } from '../store/core.ts';
 import { type Admissions, needsApproval } from './admissions.ts';
 import { ownJob, requireMayStart } from './job-access.ts';
-import type { JobTable } from './job-table.ts';
+import type { JobTable, Page } from './job-table.ts';
 import type { Profiles } from './profiles.ts';
 import { type Queue, withoutSecrets } from './queue.ts';
 import type { Runner } from './runner.ts';
@@ -48,15 +48,21 @@ interface Parts {
 
 export const viewJob = (job: Job): JobView => ({ ...job, verbs: verbsFor(job) });
 
+/** One page of what the caller may see, and the `after` of the next. */
+export function ownPage<Row extends { id: string }>({ caller, query }: Incoming, read: (page: Page) => Row[]) {
+  const { limit, ...page } = query(paging);
+  const rows = read({ ...page, limit: limit + 1, client: seesAllJobs(caller) ? null : clientOf(caller) });
+  return { found: rows.slice(0, limit), next: rows.length > limit ? rows[limit - 1]?.id : null };
+}
+
 export function jobRoutes({ core, table, queue, profiles, runner, admissions }: Parts): Route[] {
   const jobOf = ({ caller, param }: Incoming) => ownJob(queue, caller, param('id'));
   const attemptsOf = ({ id }: Job) => table.attempts(id).map(({ fence: _fence, process: _process, ...shown }) => shown);
   const resultOf = (job: Job) => (job.status === 'succeeded' ? (table.bulk(job.id, 'result') ?? null) : null);
 
   function termsOf(title: string, name: string, label: string, value: string) {
-    const { worker, permissions, directory } = profiles.require(name);
     const fields = [
-      { label: 'Profile', value: `${name}: ${worker}, "${permissions}" in ${directory}` },
+      { label: 'Profile', value: profiles.describe(name) },
       { label, value },
     ];
     return { title, fields, profiles: [name] };
@@ -97,10 +103,9 @@ export function jobRoutes({ core, table, queue, profiles, runner, admissions }: 
   }
 
   const routes: Route[] = [
-    get('/v1/bridge/jobs', 'read', ({ caller, query }) => {
-      const { limit, ...page } = query(paging);
-      const jobs = table.page({ ...page, limit: limit + 1, client: seesAllJobs(caller) ? null : clientOf(caller) });
-      return { jobs: jobs.slice(0, limit).map(viewJob), next: jobs.length > limit ? jobs[limit - 1]?.id : null };
+    get('/v1/bridge/jobs', 'read', (request) => {
+      const { found, next } = ownPage(request, table.page);
+      return { jobs: found.map(viewJob), next };
     }),
     post('/v1/bridge/jobs', 'read', async (request) => {
       const input = request.body(newJob);

@@ -18,6 +18,19 @@ export interface Page {
   order: 'asc' | 'desc';
 }
 
+export function pageOf<Row>(db: Database, table: 'jobs' | 'runs', { client, limit, after, order }: Page): Row[] {
+  const tests = [
+    ...(client === null ? [] : ['client = ?']),
+    ...(after ? [`rowid ${order === 'asc' ? '>' : '<'} (SELECT rowid FROM ${table} WHERE id = ?)`] : []),
+  ];
+  const values = [client, after].filter((value) => typeof value === 'string');
+  return db.docs<Row>(
+    `SELECT doc FROM ${table} WHERE ${tests.join(' AND ') || 1} ORDER BY rowid ${order} LIMIT ?`,
+    ...values,
+    limit,
+  );
+}
+
 export type JobTable = ReturnType<typeof jobTable>;
 
 export function jobTable(db: Database) {
@@ -46,18 +59,7 @@ export function jobTable(db: Database) {
     count: (...statuses: JobStatus[]) =>
       Number(db.sql(`SELECT count(*) AS n FROM jobs WHERE status IN (${statuses.map(() => '?')})`).get(...statuses)?.n),
 
-    page({ client, limit, after, order }: Page): Job[] {
-      const tests = [
-        ...(client === null ? [] : ['client = ?']),
-        ...(after ? [`rowid ${order === 'asc' ? '>' : '<'} (SELECT rowid FROM jobs WHERE id = ?)`] : []),
-      ];
-      const values = [client, after].filter((value) => typeof value === 'string');
-      return db.docs<Job>(
-        `SELECT doc FROM jobs WHERE ${tests.join(' AND ') || 1} ORDER BY rowid ${order} LIMIT ?`,
-        ...values,
-        limit,
-      );
-    },
+    page: (page: Page) => pageOf<Job>(db, 'jobs', page),
 
     attempts: (id: string) => db.docs<Attempt>('SELECT doc FROM attempts WHERE job_id = ? ORDER BY number', id),
     attempt: ({ id, attempts }: Job) =>

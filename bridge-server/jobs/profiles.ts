@@ -46,15 +46,22 @@ export function loadProfiles(config: Config, startedIn: string, configPath: stri
   );
   const find = (name: string) => profiles.find((profile) => profile.name === name);
 
+  function requireProfile(name: string): Profile {
+    const profile = find(name);
+    if (profile) return profile;
+    const hint = `The profiles are ${profiles.map(({ name }) => name).join(', ')}.`;
+    throw new Refusal('PROFILE_NOT_FOUND', `No profile is named ${JSON.stringify(name)}.`, hint);
+  }
+
   return {
     all: profiles,
     find,
     fallbacksOf: (name: string) => find(name)?.fallbacks.flatMap((other) => find(other) ?? []) ?? [],
-    require(name: string): Profile {
-      const profile = find(name);
-      if (profile) return profile;
-      const hint = `The profiles are ${profiles.map(({ name }) => name).join(', ')}.`;
-      throw new Refusal('PROFILE_NOT_FOUND', `No profile is named ${JSON.stringify(name)}.`, hint);
+    require: requireProfile,
+    /** For the person who approves work on it. */
+    describe(name: string): string {
+      const { worker, permissions, directory } = requireProfile(name);
+      return `${name}: ${worker}, "${permissions}" in ${directory}`;
     },
   };
 }

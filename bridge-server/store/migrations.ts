@@ -61,5 +61,10 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE job_messages (job_id TEXT, number INTEGER, doc TEXT NOT NULL, PRIMARY KEY (job_id, number)) STRICT;
   CREATE TABLE job_bulk (job_id TEXT, part TEXT, at TEXT NOT NULL, doc TEXT NOT NULL, PRIMARY KEY (job_id, part)) STRICT;
   CREATE TABLE idempotency (key TEXT PRIMARY KEY, at TEXT NOT NULL, doc TEXT NOT NULL) STRICT;
+
+  CREATE TABLE templates (id TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
+  CREATE TABLE runs (id TEXT PRIMARY KEY, client TEXT NOT NULL, asks INTEGER NOT NULL, doc TEXT NOT NULL) STRICT;
+  CREATE INDEX runs_of_client ON runs (client);
+  CREATE INDEX asking_runs ON runs (id) WHERE asks;
   `,
 ];

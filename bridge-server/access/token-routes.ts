@@ -1,0 +1,71 @@
+import * as z from 'zod';
+import { SCOPES } from '../../shared/api.ts';
+import { PRESET_NAMES, PRESETS } from '../../shared/app-tokens.ts';
+import { profileName as name } from '../../shared/jobs/profile.ts';
+import { clockTime, iso } from '../../shared/time.ts';
+import { get, type Incoming, post, type Route } from '../http/route.ts';
+import { answerAdmission } from '../jobs/admissions.ts';
+import { requireScopeOrBrowser } from '../jobs/job-access.ts';
+import type { Jobs } from '../jobs/service.ts';
+import type { Core } from '../store/core.ts';
+import type { Tokens } from './tokens.ts';
+
+const PATH = '/v1/bridge/admin/tokens';
+
+const newToken = z.strictObject({
+  name,
+  profiles: z.array(name).max(100).default([]),
+  expires_at: z.iso
+    .datetime({ offset: true })
+    .transform((time) => iso(Date.parse(time)))
+    .nullable()
+    .default(null),
+});
+const withScopes = newToken.extend({ scopes: z.array(z.enum(SCOPES)).min(1) });
+const withPreset = newToken.extend({ preset: z.enum(PRESET_NAMES) });
+
+export function tokenRoutes(core: Core, tokens: Tokens, { admissions, profiles }: Jobs): Route[] {
+  const list = () => ({ tokens: tokens.list() });
+  const revoke = ({ actor, body }: Incoming) => tokens.revoke(actor, body(z.object({ name })).name);
+  const asAdmin = (handle: Route['handle']) => (request: Incoming) => {
+    requireScopeOrBrowser(request.caller, 'admin');
+    return handle(request);
+  };
+
+  const admitToken = admissions.define('create token', {
+    input: withPreset,
+    secret: true,
+    describe(token) {
+      tokens.requireCreatable(token, iso(Date.now()));
+      const { title, scopes } = PRESETS[token.preset];
+      const fields = [
+        { label: 'Access', value: `${title} (${scopes.join(', ')})` },
+        { label: 'Native jobs on', value: token.profiles.map(profiles.describe).join('\n') || 'no profile' },
+        { label: 'Expires', value: token.expires_at ? clockTime(token.expires_at) : 'never' },
+        { label: 'Shown to', value: 'the console tab that asked, and so to any browser agent in it' },
+      ];
+      return { title: `Create the token "${token.name}"`, fields };
+    },
+    run({ preset, ...token }, _, call) {
+      for (const profile of token.profiles) profiles.require(profile);
+      return tokens.create({ ...token, scopes: PRESETS[preset].scopes }, call);
+    },
+  });
+
+  return [
+    get('/relay/api/tokens', 'owner', list),
+    post('/relay/api/tokens', 'owner', ({ actor, body }) =>
+      core.decide(actor, (call) => ({ value: tokens.create(body(withScopes), call), changes: {} })),
+    ),
+    post('/relay/api/tokens/revoke', 'owner', revoke),
+
+    get(PATH, 'read', asAdmin(list)),
+    post(
+      PATH,
+      'read',
+      asAdmin(async (request) => answerAdmission(await admitToken(request, request.body(withPreset)))),
+    ),
+    // Taking access away needs no consent.
+    post(`${PATH}/revoke`, 'read', asAdmin(revoke)),
+  ];
+}
