@@ -11,7 +11,7 @@ export function isRunning(pid: number): boolean {
   }
 }
 
-function readProc(pid: number, file: string): string | null {
+export function readProc(pid: number | 'sys', file: string): string | null {
   try {
     return readFileSync(`/proc/${pid}/${file}`, 'utf8');
   } catch {
@@ -19,7 +19,7 @@ function readProc(pid: number, file: string): string | null {
   }
 }
 
-function askPs(pid: number, column: string): string | null {
+export function askPs(pid: number, column: string): string | null {
   try {
     return execFileSync('ps', ['-ww', '-o', `${column}=`, '-p', String(pid)], {
       encoding: 'utf8',
@@ -30,18 +30,22 @@ function askPs(pid: number, column: string): string | null {
   }
 }
 
+/** The fields of Linux's `stat` file that follow the name, which may itself hold spaces. */
+export function statOf(pid: number): string[] | null {
+  const stat = readProc(pid, 'stat');
+  return stat === null ? null : stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
 /** On Linux, tells the process that started at `startTicks` from a zombie, and from a later one with its pid. */
 export function isSameProcess(pid: number, startTicks: string | undefined): boolean {
-  const stat = readProc(pid, 'stat');
+  const stat = statOf(pid);
   if (stat === null) return isRunning(pid);
-  const [state, ...fields] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const [state, ...fields] = stat;
   return state !== 'Z' && (startTicks === undefined || fields[18] === startTicks);
 }
 
 export function parentOf(pid: number): number | null {
-  const stat = readProc(pid, 'stat');
-  const parent = stat === null ? askPs(pid, 'ppid') : stat.slice(stat.lastIndexOf(')') + 2).split(' ')[1];
-  return Number(parent) || null;
+  return Number(statOf(pid)?.[1] ?? askPs(pid, 'ppid')) || null;
 }
 
 /** A process's arguments. `exact` is false where the system joins them with spaces. Null when they are not known. */

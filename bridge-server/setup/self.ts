@@ -14,8 +14,8 @@ export const EXTENSION_FOLDER = join(PACKAGE_ROOT, 'dist', 'extension');
 
 const BIN = join(PACKAGE_ROOT, 'bin', 'bridgedeck.js');
 
-export function findProgram(name: string): string | null {
-  return which.sync(name, { nothrow: true });
+export function findProgram(name: string, path?: string): string | null {
+  return which.sync(name, { nothrow: true, path });
 }
 
 /** Runs `bridgedeck` on this state directory from any environment. */

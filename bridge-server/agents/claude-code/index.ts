@@ -143,6 +143,8 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
 
     continuesByItself: (session) => session.pid !== null && billing(session) === 'flat',
     portable: portable(SOURCE, mainFolder, folderOf),
+    worker: async (signal) =>
+      (await import('./worker/index.ts')).claudeCodeWorker({ home: paths.home, env: process.env, signal }),
 
     hooks: {
       connect: () =>

@@ -8,7 +8,7 @@ import { notesOf } from './notes.ts';
 import { narrowest } from './permissions.ts';
 import { continuationOf, projectSettings } from './resume.ts';
 
-const MODE_OF_LEVEL: Record<PermissionLevel, string> = {
+export const MODE_OF_LEVEL: Record<PermissionLevel, string> = {
   read_only: 'plan',
   ask: 'default',
   edit: 'acceptEdits',

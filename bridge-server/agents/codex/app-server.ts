@@ -1,8 +1,7 @@
-import { createInterface } from 'node:readline';
-import spawn from 'cross-spawn';
 import * as z from 'zod';
-import { SECOND } from '../../../shared/time.ts';
+import { HOUR, SECOND } from '../../../shared/time.ts';
 import { VERSION } from '../../setup/self.ts';
+import { briefly, type Launch, startCli } from '../headless/cli.ts';
 
 const PATIENCE = 10 * SECOND;
 
@@ -20,16 +19,16 @@ export type Ask = <T>(method: string, params: object, result: z.ZodType<T>) => P
 export type OnNotice = (method: string, params: unknown, id?: unknown) => void;
 
 /** Codex's dialect of JSON-RPC, over any transport. */
-export function rpcClient(send: (text: string) => void, onNotice?: OnNotice) {
+export function rpcClient(send: (message: object) => void, onNotice?: OnNotice, patience = PATIENCE) {
   const waiting = new Map<unknown, PromiseWithResolvers<unknown>>();
 
   const ask: Ask = async (method, params, result) => {
     const id = crypto.randomUUID();
     const answer = Promise.withResolvers();
-    const timer = setTimeout(answer.reject, PATIENCE, new Error(`${method} was not answered`));
+    const timer = setTimeout(answer.reject, patience, new Error(`${method} was not answered`)).unref();
     waiting.set(id, answer);
     try {
-      send(JSON.stringify({ id, method, params }));
+      send({ id, method, params });
       return result.parse(await answer.promise);
     } finally {
       clearTimeout(timer);
@@ -39,18 +38,12 @@ export function rpcClient(send: (text: string) => void, onNotice?: OnNotice) {
 
   return {
     ask,
-    async greet(): Promise<void> {
-      await ask('initialize', { clientInfo: { name: 'bridgedeck', version: VERSION } }, z.unknown());
-      send(JSON.stringify({ method: 'initialized' }));
+    async greet(capabilities?: object): Promise<void> {
+      await ask('initialize', { clientInfo: { name: 'bridgedeck', version: VERSION }, capabilities }, z.unknown());
+      send({ method: 'initialized' });
     },
-    receive(text: string): void {
-      let message: z.infer<typeof messageSchema>;
-      try {
-        message = messageSchema.parse(JSON.parse(text));
-      } catch {
-        return;
-      }
-      const { id, method, params, result, error } = message;
+    receive(message: unknown): void {
+      const { id, method, params, result, error } = messageSchema.safeParse(message).data ?? {};
       if (method) onNotice?.(method, params, id);
       else if (error) waiting.get(id)?.reject(new Error(error.message));
       else waiting.get(id)?.resolve(result);
@@ -61,20 +54,28 @@ export function rpcClient(send: (text: string) => void, onNotice?: OnNotice) {
   };
 }
 
-/** Starts a private app-server for a few questions. It is not the shared daemon, and ends with its input. */
-export async function withAppServer<T>(program: string, cwd: string, talk: (ask: Ask) => Promise<T>): Promise<T> {
-  const child = spawn(program, ['app-server'], { cwd, stdio: ['pipe', 'pipe', 'ignore'], timeout: 2 * PATIENCE });
-  const { stdin, stdout } = child;
-  if (!stdin || !stdout) throw new Error('it has no pipes');
-  const client = rpcClient((text) => stdin.write(`${text}\n`));
-  createInterface({ input: stdout }).on('line', client.receive);
-  const ended = new Promise((resolve) => child.on('error', resolve).on('close', resolve)).then(client.closed);
-  stdin.on('error', () => {});
-  try {
-    await client.greet();
-    return await talk(client.ask);
-  } finally {
-    stdin.end();
-    await ended;
-  }
+export type AppServer = ReturnType<typeof startAppServer>;
+
+/** Starts a private app-server. It is not the shared daemon, and ends with its input. */
+export function startAppServer(launch: Launch, args: string[] = []) {
+  const cli = startCli(launch, ['app-server', ...args]);
+  // Resuming a long thread takes a while, and each caller has a deadline of its own.
+  const client = rpcClient(cli.send, undefined, HOUR);
+  cli.on(z.unknown(), client.receive);
+  cli.broken.catch(client.closed);
+  const greeted = client.greet({ experimentalApi: true });
+  greeted.catch(() => {});
+  const ask: Ask = (...question) => Promise.race([cli.broken, greeted.then(() => client.ask(...question))]);
+  return { cli, ask };
+}
+
+/** For a few questions. */
+export function withAppServer<T>(
+  program: string,
+  cwd: string,
+  talk: (ask: Ask) => Promise<T>,
+  env = process.env,
+): Promise<T> {
+  const { cli, ask } = startAppServer({ program, cwd, env });
+  return briefly(cli, () => talk(ask));
 }

@@ -3,6 +3,7 @@ import spawn from 'cross-spawn';
 import * as z from 'zod';
 import type { Billing } from '../../../shared/sessions/session.ts';
 import { SECOND } from '../../../shared/time.ts';
+import type { Launch } from '../headless/cli.ts';
 import { type Ask, withAppServer } from './app-server.ts';
 import { VENDOR } from './notes.ts';
 
@@ -33,26 +34,36 @@ const accountSchema = z.object({ account: z.object({ type: z.string() }).nullabl
 
 const BILLING_BY_SIGN_IN: Record<string, Billing> = { chatgpt: 'flat', apiKey: 'metered' };
 
-async function askAccount(ask: Ask): Promise<Omit<Catalog, 'models'>> {
+export async function askAccount(ask: Ask): Promise<Omit<Catalog, 'models'>> {
   const provider = (await ask('config/read', {}, configSchema)).config.model_provider ?? VENDOR;
   const { account, requiresOpenaiAuth } = await ask('account/read', {}, accountSchema);
   const billing = (provider === VENDOR && BILLING_BY_SIGN_IN[account?.type ?? '']) || 'unknown';
   return { provider, billing, signedIn: account !== null || !requiresOpenaiAuth };
 }
 
-async function listModels(program: string, cwd: string): Promise<Model[]> {
-  const child = spawn(program, ['debug', 'models'], { cwd, stdio: ['ignore', 'pipe', 'ignore'], timeout: 10 * SECOND });
+/** Every model that the CLI knows, with all that it knows of each. */
+export async function describeModels({ program, ...place }: Launch) {
+  const child = spawn(program, ['debug', 'models'], {
+    ...place,
+    stdio: ['ignore', 'pipe', 'ignore'],
+    timeout: 10 * SECOND,
+  });
   // A failure to start also ends the output.
   child.on('error', () => {});
   const printed = child.stdout ? await text(child.stdout) : '';
   if (!printed) throw new Error('"codex debug models" failed');
-  return z.object({ models: z.array(modelSchema) }).parse(JSON.parse(printed)).models;
+  return z.object({ models: z.array(z.looseObject({})) }).parse(JSON.parse(printed)).models;
 }
 
 /** Asks the CLI who is signed in and which models it has. No model is called. */
 export async function askCatalog(program: string, cwd: string): Promise<Catalog> {
-  const [account, all] = await Promise.all([withAppServer(program, cwd, askAccount), listModels(program, cwd)]);
-  const models = all
+  const [account, all] = await Promise.all([
+    withAppServer(program, cwd, askAccount),
+    describeModels({ program, cwd, env: process.env }),
+  ]);
+  const models = z
+    .array(modelSchema)
+    .parse(all)
     .filter((model) => model.visibility === 'list' && (model.supported_in_api || account.billing === 'flat'))
     .sort((a, b) => a.priority - b.priority);
   return { ...account, models };

@@ -3,6 +3,7 @@ import { realpathSync } from 'node:fs';
 import { connect } from 'node:net';
 import WebSocket from 'ws';
 import { SECOND } from '../../../shared/time.ts';
+import { parseJson } from '../json-lines.ts';
 import { type Ask, type OnNotice, rpcClient } from './app-server.ts';
 
 export interface DaemonConnection {
@@ -22,8 +23,8 @@ export async function joinDaemon(path: string, onNotice?: OnNotice): Promise<Dae
     perMessageDeflate: false,
     handshakeTimeout: 2 * SECOND,
   });
-  const client = rpcClient((text) => socket.send(text), onNotice);
-  socket.on('message', (data) => client.receive(String(data)));
+  const client = rpcClient((message) => socket.send(JSON.stringify(message)), onNotice);
+  socket.on('message', (data) => client.receive(parseJson(String(data))));
   socket.on('error', client.closed).on('close', client.closed);
   const closing = new AbortController();
   socket.on('close', () => closing.abort());

@@ -52,6 +52,8 @@ export function codex({ paths, command }: AgentSetup): Adapter {
     // Resuming a thread that ended on a usage limit, Codex 0.177 sometimes discards the prompt on its command line.
     resend: async ({ id }, { instructions }) => (await import('./queue.ts')).queueMessage(id, instructions, paths.home),
     unfenced: (session) => unfencedProcess(session, connect),
+    worker: async (signal) =>
+      (await import('./worker/index.ts')).codexWorker({ home: paths.home, env: process.env, signal }),
 
     status: () => ({
       source: SOURCE,

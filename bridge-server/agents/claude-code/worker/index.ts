@@ -1,0 +1,41 @@
+import * as z from 'zod';
+import { briefly, type Launch } from '../../headless/cli.ts';
+import type { Account, WorkerSetup } from '../../headless/driver.ts';
+import { headlessWorker } from '../../headless/worker.ts';
+import type { Worker } from '../../worker.ts';
+import { initialize, startControl, UNSAVED } from '../control.ts';
+import { complete, startCompletion } from './complete.ts';
+import { run, startRun } from './run.ts';
+
+const PROVIDER = 'anthropic';
+
+const settingsSchema = z.object({ applied: z.object({ model: z.string() }) });
+
+function account(launch: Launch): Promise<Account> {
+  const control = startControl(launch, UNSAVED);
+  return briefly(control.cli, async () => {
+    const { billing, credential } = await initialize(control);
+    const settings = settingsSchema.safeParse(await control.ask({ subtype: 'get_settings' }).catch(() => null));
+    const default_model = settings.data?.applied.model ?? null;
+    return { signed_in: credential !== null, provider: PROVIDER, account: credential, billing, default_model };
+  });
+}
+
+export function claudeCodeWorker(setup: WorkerSetup): Worker {
+  return headlessWorker(
+    {
+      command: 'claude',
+      install_command: 'npm install -g @anthropic-ai/claude-code',
+      login_command: 'claude auth login',
+      provider: PROVIDER,
+      keyVariables: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
+      countsTokens: true,
+      account,
+      startRun,
+      run,
+      startCompletion,
+      complete,
+    },
+    setup,
+  );
+}

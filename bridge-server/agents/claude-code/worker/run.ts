@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import type { Launch } from '../../headless/cli.ts';
+import type { Ending, Voice } from '../../headless/driver.ts';
+import type { AgentRun } from '../../worker.ts';
+import { type Control, startControl } from '../control.ts';
+import { MODE_OF_LEVEL } from '../portable.ts';
+import { followTurns, greet, TURN_FLAGS, userBlocks } from './stream.ts';
+import { observeChildren, observeTools } from './tools.ts';
+
+const permissionSchema = z.object({
+  subtype: z.literal('can_use_tool'),
+  tool_name: z.string(),
+  tool_use_id: z.string(),
+  input: z.unknown(),
+});
+
+/** Nobody is there to answer, or to come back later. Leaving plan mode would widen the permissions. */
+const UNATTENDED = 'AskUserQuestion,EnterPlanMode,ExitPlanMode,CronCreate,ScheduleWakeup';
+
+export function startRun(launch: Launch, { resume, model, level }: AgentRun): Control {
+  const flags = [
+    ...TURN_FLAGS,
+    `--permission-mode=${MODE_OF_LEVEL[level]}`,
+    // An allow rule in the person's settings would otherwise outrank the mode.
+    `--disallowedTools=${UNATTENDED}${level === 'read_only' ? ',Edit,Write,NotebookEdit' : ''}`,
+    ...(model ? [`--model=${model}`] : []),
+  ];
+  // A task in the background would outlive the turn, and be killed with it.
+  const env = { ...launch.env, CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' };
+  return startControl({ ...launch, env }, flags, resume);
+}
+
+export async function run(control: Control, job: AgentRun, voice: Voice): Promise<Ending> {
+  const { cli, answer, sessionId: id } = control;
+  const result = followTurns(cli, voice)();
+  const denied = observeTools(cli, job.onTool);
+  observeChildren(cli, job.onChild);
+  answer(permissionSchema, async ({ tool_name, tool_use_id, input }) => {
+    const place = { session_id: id, cwd: job.cwd, permission_mode: MODE_OF_LEVEL[job.level] };
+    const request = { hook_event_name: 'PermissionRequest', ...place, tool_name, tool_input: input };
+    if (job.level !== 'read_only' && (await job.mayUse(request))) return { behavior: 'allow', updatedInput: input };
+    denied.add(tool_use_id);
+    return { behavior: 'deny', message: 'Permission for this was not given.' };
+  });
+  await greet(control);
+  await job.onSession(id);
+  cli.send({ type: 'user', message: { role: 'user', content: userBlocks(job.prompt, job.images) } });
+  return result;
+}
