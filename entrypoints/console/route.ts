@@ -1,17 +1,17 @@
 import { signal } from '@preact/signals';
-import { ACCESS_HREF, ACTIVITY_HREF, LIMITS_HREF, REPLAY_HREF } from '../../shared/ui/console-links.ts';
+import { VIEWS, type View } from './shell/views.ts';
 
-export type Route =
-  { view: 'sessions' | 'limits' | 'access' | 'activity' | 'replay' } | { view: 'session'; key: string };
+/** `id` names what is open within a view, such as a job. */
+export type Route = { view: View; id: string | null } | { view: 'session'; key: string };
+
+const isView = (name: string): name is View => name in VIEWS;
 
 function routeOf(hash: string): Route {
   const [path, query] = hash.split('?');
-  const key = new URLSearchParams(query).get('key');
+  const { key, id = null } = Object.fromEntries(new URLSearchParams(query));
   if (path === '#/session' && key) return { view: 'session', key };
-  if (path === LIMITS_HREF) return { view: 'limits' };
-  if (path === ACCESS_HREF) return { view: 'access' };
-  if (path === ACTIVITY_HREF) return { view: 'activity' };
-  return { view: path === REPLAY_HREF ? 'replay' : 'sessions' };
+  const views = Object.keys(VIEWS).filter(isView);
+  return { view: views.find((view) => VIEWS[view].href === path) ?? 'sessions', id };
 }
 
 export const route = signal(routeOf(location.hash));

@@ -51,7 +51,7 @@ async function accepted(response: Response): Promise<Response> {
   throw new Refusal(error.code, error.message, error.hint);
 }
 
-function queryString(query: object): URLSearchParams {
+export function queryString(query: object): URLSearchParams {
   return new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
 }
 
@@ -59,12 +59,13 @@ export type Connection = ReturnType<typeof createConnection>;
 
 /** How the console and the extension reach a relay, and what both ask of it. */
 export function createConnection({ origin, token, onRefused, request = fetch }: Endpoint) {
+  /** A path that does not start with a slash is under /relay/api/. */
   async function send(path: string, { body, bearer = token(), signal, ...options }: Options = {}): Promise<Response> {
     const headers = new Headers(options.headers);
     if (bearer) headers.set('Authorization', `Bearer ${bearer}`);
     if (body !== undefined) headers.set('Content-Type', 'application/json');
     const method = body === undefined ? 'GET' : 'POST';
-    const response = await request(`${origin}/relay/api/${path}`, {
+    const response = await request(origin + (path.startsWith('/') ? path : `/relay/api/${path}`), {
       method,
       headers,
       body: JSON.stringify(body),

@@ -1,4 +1,7 @@
 export const SESSIONS_HREF = '#/';
+export const JOBS_HREF = '#/jobs';
+export const DIAGNOSTICS_HREF = '#/diagnostics';
+export const SETUP_HREF = '#/setup';
 export const LIMITS_HREF = '#/limits';
 export const ACCESS_HREF = '#/access';
 export const ACTIVITY_HREF = '#/activity';
@@ -6,4 +9,8 @@ export const REPLAY_HREF = '#/replay';
 
 export function sessionHref(key: string): string {
   return `#/session?${new URLSearchParams({ key })}`;
+}
+
+export function jobHref(id: string): string {
+  return `${JOBS_HREF}?${new URLSearchParams({ id })}`;
 }

@@ -4,10 +4,8 @@ import { visible } from '../../../shared/text.ts';
 import { agentName, BILLING_WORDS } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { ContextMeter } from '../parts/context-meter.tsx';
-
-function literal(text: string | null) {
-  return text ? <code>{visible(text)}</code> : <span class="faint">Not known</span>;
-}
+import { Facts, literal } from '../parts/facts.tsx';
+import { Panel } from '../parts/panel.tsx';
 
 export function SessionFacts({ session, sources }: { session: SessionView; sources: SourceStatus[] }) {
   const facts = {
@@ -20,20 +18,8 @@ export function SessionFacts({ session, sources }: { session: SessionView; sourc
     Updated: <RelativeTime at={session.updated_at} />,
   };
   return (
-    <section class="card">
-      <header class="card-head">
-        <h2>Details</h2>
-      </header>
-      <div class="card-body">
-        <dl class="facts">
-          {Object.entries(facts).map(([name, value]) => (
-            <div key={name}>
-              <dt>{name}</dt>
-              <dd>{value}</dd>
-            </div>
-          ))}
-        </dl>
-      </div>
-    </section>
+    <Panel title="Details">
+      <Facts of={facts} />
+    </Panel>
   );
 }

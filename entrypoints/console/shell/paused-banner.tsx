@@ -14,7 +14,7 @@ export function PausedBanner() {
     <div class="paused-banner" data-tone="danger" role="status">
       <CirclePause />
       <p>
-        <strong>Paused.</strong> Everything was revoked, and the relay starts nothing.
+        <strong>Paused.</strong> The relay starts no job and executes no handoff.
       </p>
       <Button onPress={askToLift}>Lift the pause</Button>
     </div>

@@ -19,6 +19,7 @@ import { TopBar } from './top-bar.tsx';
 
 const AccessPage = lazy(async () => (await import('../access/access-page.tsx')).AccessPage);
 const ActivityPage = lazy(async () => (await import('../activity/activity-page.tsx')).ActivityPage);
+const DiagnosticsPage = lazy(async () => (await import('../diagnostics/diagnostics-page.tsx')).DiagnosticsPage);
 const LimitsPage = lazy(async () => (await import('../limits/limits-page.tsx')).LimitsPage);
 const ReplayPage = lazy(async () => (await import('../replay/replay-page.tsx')).ReplayPage);
 const CommandPalette = lazy(async () => (await import('./command-palette.tsx')).CommandPalette);
@@ -39,6 +40,8 @@ function CurrentView({ overview }: { overview: Overview }) {
       return <AccessPage overview={overview} />;
     case 'activity':
       return <ActivityPage overview={overview} />;
+    case 'diagnostics':
+      return <DiagnosticsPage overview={overview} />;
     case 'replay':
       return <ReplayPage overview={overview} />;
   }

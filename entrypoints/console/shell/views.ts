@@ -1,7 +1,8 @@
-import { Bot, Gauge, History, Inbox, ShieldCheck } from 'lucide-preact';
+import { Bot, Gauge, History, Inbox, ShieldCheck, Stethoscope } from 'lucide-preact';
 import {
   ACCESS_HREF,
   ACTIVITY_HREF,
+  DIAGNOSTICS_HREF,
   LIMITS_HREF,
   REPLAY_HREF,
   SESSIONS_HREF,
@@ -13,4 +14,7 @@ export const VIEWS = {
   activity: { title: 'Agent activity', href: ACTIVITY_HREF, icon: Bot },
   replay: { title: 'Replay', href: REPLAY_HREF, icon: History },
   access: { title: 'Access', href: ACCESS_HREF, icon: ShieldCheck },
+  diagnostics: { title: 'Diagnostics', href: DIAGNOSTICS_HREF, icon: Stethoscope },
 };
+
+export type View = keyof typeof VIEWS;
