@@ -118,9 +118,7 @@ export async function startRelay(options: RelayOptions) {
     settle: handoffs.settle,
     worktrees: paths.worktrees,
     announce: notifier.announce,
-    askPermission: async () => null,
-    identify: () => null,
-    endLeftover: async () => {},
+    askPermission,
   });
   const workflows = startWorkflows({ db, core, jobs, announce: notifier.announce, signal });
   const tokens = createTokens(db, core);

@@ -1,5 +1,6 @@
 import type { Answer, CompletionRequest, Image } from '../../shared/jobs/completion.ts';
 import type { ChildTask, ToolObservation } from '../../shared/jobs/observation.ts';
+import type { PermissionPrompt } from '../../shared/permissions/prompt.ts';
 import type { FailureSignal } from '../../shared/sessions/observe.ts';
 import type { PermissionLevel } from '../../shared/sessions/permissions.ts';
 import type { Billing } from '../../shared/sessions/session.ts';
@@ -41,8 +42,8 @@ export interface AgentRun extends Run {
   onSession(id: string): Promise<void>;
   onTool(observation: ToolObservation): void;
   onChild(task: ChildTask): void;
-  /** Takes a payload shaped like the agent's PermissionRequest hook. It may never settle. */
-  mayUse(request: object): Promise<boolean>;
+  /** It may never settle. */
+  mayUse(prompt: PermissionPrompt): Promise<boolean>;
 }
 
 export interface CompletionRun extends Run {

@@ -42,12 +42,23 @@ export function createTransfers(adapterOf: (source: string) => Adapter, { folder
   // Each worker holds a conversation in memory, so they take turns.
   let queue = Promise.resolve();
 
-  async function prepare(request: TransferRequest, progress: number): Promise<Transfer | Refusal> {
+  async function prepare(
+    request: TransferRequest,
+    { progress, permission_mode }: Session,
+  ): Promise<Transfer | Refusal> {
     try {
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       const { prepareTransfer } = await import('../transfer/prepare.ts');
       const { destination, digest, summary } = await prepareTransfer(request, signal);
-      return { session_id: request.session_id, prepared_at: request.now, progress, destination, digest, summary };
+      return {
+        session_id: request.session_id,
+        prepared_at: request.now,
+        progress,
+        permission_mode,
+        destination,
+        digest,
+        summary,
+      };
     } catch (error) {
       if (error instanceof Refusal) return error;
       return new Refusal('ROUTE_UNAVAILABLE', `The conversation cannot be read: ${messageOf(error)}.`, 'Try again.');
@@ -55,13 +66,13 @@ export function createTransfers(adapterOf: (source: string) => Adapter, { folder
   }
 
   function transferFor(session: Session, request: Omit<TransferRequest, 'session_id' | 'now' | 'staging'>): Transfer {
-    const key = JSON.stringify([session.key, session.progress, request.model]);
+    const key = JSON.stringify([session.key, session.progress, session.permission_mode, request.model]);
     let known = prepared.get(key);
     if (!known) {
       queue = queue.then(async () => {
         const session_id = randomUUID();
         const named = { ...request, session_id, now: iso(Date.now()), staging: stagingOf(session_id) };
-        prepared.set(key, await prepare(named, session.progress));
+        prepared.set(key, await prepare(named, session));
         setTimeout(() => prepared.delete(key), REUSED_FOR).unref();
       });
       known = queue;

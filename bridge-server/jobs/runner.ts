@@ -5,10 +5,13 @@ import type { Attempt, Ending, Job, JobMessage } from '../../shared/jobs/job.ts'
 import type { Profile } from '../../shared/jobs/profile.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { coolDown, FAILURE_REACH } from '../../shared/sessions/cooldown.ts';
-import type { FailureSignal } from '../../shared/sessions/observe.ts';
+import type { FailureSignal, Signal } from '../../shared/sessions/observe.ts';
+import { type Session, sessionKey } from '../../shared/sessions/session.ts';
 import type { Call } from '../../shared/state.ts';
 import { messageOf } from '../../shared/text.ts';
 import { duration, MINUTE } from '../../shared/time.ts';
+import type { AskPermission } from '../agents/adapter.ts';
+import { stampOf } from '../agents/process-tree.ts';
 import type { AgentRun, CompletionRun, RunResult } from '../agents/worker.ts';
 import type { Core } from '../store/core.ts';
 import { requireFitting } from './answer-check.ts';
@@ -28,10 +31,7 @@ export interface RunnerParts {
   workers: Workers;
   record: Recorder;
   worktrees: string;
-  /** Puts a tool's use to the person. Null when no answer came before the signal. */
-  askPermission(source: string, request: object, signal: AbortSignal): Promise<boolean | null>;
-  /** What identifies a process after a crash. */
-  identify(pid: number): unknown;
+  askPermission: AskPermission;
   warn(error: unknown): void;
 }
 
@@ -80,6 +80,10 @@ export function createRunner(parts: RunnerParts) {
     });
   }
 
+  /** A headless CLI leaves no trace of waiting in its files. */
+  const tell = (session: Session, signal: Signal) =>
+    core.change(session.source, ({ now }) => parts.record(session, { observations: [{ at: now, signal }] }, now));
+
   async function runAgent(job: Job, attempt: Attempt, profile: Profile, common: Omit<CompletionRun, 'request'>) {
     const messages = table.messages(job.id);
     const { worker: source, permissions: level } = job.route;
@@ -123,16 +127,18 @@ export function createRunner(parts: RunnerParts) {
           table.putAttempt({ ...rest, children: [...children.filter(({ id }) => id !== task.id), task] });
           queue.observe(now, call, 'child', `${task.description}: ${task.status}`, task);
         }).catch(warn),
-      async mayUse(request) {
+      async mayUse(prompt) {
         const patience = profile.permission_wait_minutes * MINUTE;
-        const allowed = await parts.askPermission(
-          source,
-          request,
-          AbortSignal.any([common.signal, AbortSignal.timeout(patience)]),
+        const session = core.state.session(
+          sessionKey({ id: table.attempt(job)?.session_id ?? '', source, realm: 'local' }),
         );
-        if (allowed !== null) return allowed;
+        const over = AbortSignal.any([common.signal, AbortSignal.timeout(patience)]);
+        if (session) await tell(session, { is: 'waiting', detail: `permission to use ${prompt.tool}` });
+        const verdict = session && (await parts.askPermission(session, prompt, over));
+        if (session) await tell(session, { is: 'working' });
+        if (verdict) return verdict.allow;
         // A denial would let the agent finish, and the job would pass for done.
-        const message = `A permission prompt went unanswered for ${duration(patience)}. Resume the job to be asked again.`;
+        const message = `Its request to use ${prompt.tool} went unanswered, or was too large to show. Resume the job to be asked again.`;
         running.get(job.id)?.stop({ is: 'needs_you', error: { code: 'PERMISSION_UNANSWERED', message } });
         return new Promise(() => {});
       },
@@ -177,7 +183,7 @@ export function createRunner(parts: RunnerParts) {
       preferKey: job.route.prefer_key,
       outputLimit: profile.max_output_mb * 1024 * 1024,
       onStart: (pid: number) =>
-        void note(attempt, (_, now) => table.putAttempt({ ...now, process: parts.identify(pid) })).catch(warn),
+        void note(attempt, (_, now) => table.putAttempt({ ...now, process: { pid, stamp: stampOf(pid) } })).catch(warn),
       onText(text: string) {
         live.text += text;
         pieces.emit(job.id, text);

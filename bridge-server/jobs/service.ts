@@ -3,6 +3,7 @@ import type { HandoffIndex, Sources } from '../../shared/host/ports.ts';
 import { type Ending, FINISHED, IN_PROGRESS } from '../../shared/jobs/job.ts';
 import { SECOND } from '../../shared/time.ts';
 import type { Adapter } from '../agents/adapter.ts';
+import { endLeftoverTree } from '../agents/process-tree.ts';
 import type { Config } from '../setup/config.ts';
 import { every } from '../setup/timers.ts';
 import type { Database } from '../store/database.ts';
@@ -32,8 +33,6 @@ interface Parts extends Omit<RunnerParts, 'table' | 'queue' | 'workers'> {
   sources: Sources;
   handoffs: HandoffIndex;
   settle(): Promise<void>;
-  /** Ends what a crashed relay left running. */
-  endLeftover(process: unknown): Promise<void>;
   announce(title: string, body: string): void;
   url: string;
   signal: AbortSignal;
@@ -57,7 +56,7 @@ export function startJobs(given: Parts) {
   /** What an interrupted attempt did is not known, so it is never run again unasked. A host's lease outlives us. */
   async function recover(): Promise<void> {
     for (const attempt of onOurClis().flatMap((job) => table.attempt(job) ?? [])) {
-      if (attempt.process) await given.endLeftover(attempt.process).catch(warn);
+      if (attempt.process) await endLeftoverTree(attempt.process.pid, attempt.process.stamp).catch(warn);
       await core.change('relay', (call) => void queue.finish(attempt.job_id, attempt.fence, CRASHED, call));
     }
   }

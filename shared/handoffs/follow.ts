@@ -12,6 +12,7 @@ function whyMoot({ handoff, session }: Case): string | undefined {
   const { transfer } = handoff.continuation;
   if (handoff.block_since !== null && !session.block) return 'The session recovered by itself';
   if (transfer && transfer.progress !== session.progress) return 'The session moved on after its conversation was read';
+  if (transfer && transfer.permission_mode !== session.permission_mode) return "The session's permissions changed";
   if (handoff.block_since === null || !session.block) return undefined;
   return session.block.since === handoff.block_since ? undefined : 'The session has met another error';
 }

@@ -24,6 +24,8 @@ export interface Transfer {
   session_id: string;
   /** The old session's `progress` when it was read. If that has moved, this is stale. */
   progress: number;
+  /** The old session's mode, from which the new one's permissions were worked out. */
+  permission_mode: string | null;
   prepared_at: string;
   /** SHA-256 of the new transcript, so that the approval covers every byte of it. */
   digest: string;

@@ -85,7 +85,7 @@ export interface Attempt {
   /** For a host: when it loses the job, unless it reports again. */
   lease_until: string | null;
   /** For a CLI: what identifies its process, should the relay crash. */
-  process: unknown;
+  process: { pid: number; stamp: string | null } | null;
   children: ChildTask[];
   usage: Usage | null;
   error: JobError | null;

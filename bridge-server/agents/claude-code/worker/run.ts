@@ -4,6 +4,7 @@ import type { Ending, Voice } from '../../headless/driver.ts';
 import type { AgentRun } from '../../worker.ts';
 import { type Control, startControl } from '../control.ts';
 import { MODE_OF_LEVEL } from '../portable.ts';
+import { describeCall } from '../tool-call.ts';
 import { followTurns, greet, TURN_FLAGS, userBlocks } from './stream.ts';
 import { observeChildren, observeTools } from './tools.ts';
 
@@ -11,7 +12,7 @@ const permissionSchema = z.object({
   subtype: z.literal('can_use_tool'),
   tool_name: z.string(),
   tool_use_id: z.string(),
-  input: z.unknown(),
+  input: z.record(z.string(), z.unknown()),
 });
 
 /** Nobody is there to answer, or to come back later. Leaving plan mode would widen the permissions. */
@@ -36,9 +37,8 @@ export async function run(control: Control, job: AgentRun, voice: Voice): Promis
   const denied = observeTools(cli, job.onTool);
   observeChildren(cli, job.onChild);
   answer(permissionSchema, async ({ tool_name, tool_use_id, input }) => {
-    const place = { session_id: id, cwd: job.cwd, permission_mode: MODE_OF_LEVEL[job.level] };
-    const request = { hook_event_name: 'PermissionRequest', ...place, tool_name, tool_input: input };
-    if (job.level !== 'read_only' && (await job.mayUse(request))) return { behavior: 'allow', updatedInput: input };
+    const prompt = await describeCall({ tool_name, tool_input: input, cwd: job.cwd });
+    if (job.level !== 'read_only' && (await job.mayUse(prompt))) return { behavior: 'allow', updatedInput: input };
     denied.add(tool_use_id);
     return { behavior: 'deny', message: 'Permission for this was not given.' };
   });

@@ -1,8 +1,9 @@
 import * as z from 'zod';
-import type { ToolObservation } from '../../../../shared/jobs/observation.ts';
+import { asJson, fieldsOf, type PermissionPrompt } from '../../../../shared/permissions/prompt.ts';
 import type { Ending, Voice } from '../../headless/driver.ts';
 import type { AgentRun } from '../../worker.ts';
 import type { AppServer } from '../app-server.ts';
+import { describeRequest, type Patches, patchItem } from '../approval-request.ts';
 import { POLICY_BY_LEVEL } from '../permissions.ts';
 import { observeChildren, observeTools } from './tools.ts';
 import { dataUrl, requireSignIn, takeTurn, threadSchema } from './turn.ts';
@@ -10,44 +11,40 @@ import { dataUrl, requireSignIn, takeTurn, threadSchema } from './turn.ts';
 const requestSchema = z.object({
   id: z.union([z.string(), z.number()]),
   method: z.string(),
-  params: z.looseObject({ itemId: z.string().default(''), command: z.string().nullish() }),
+  params: z.looseObject({}),
 });
+const patchStarted = z.object({ method: z.literal('item/started'), params: z.object({ item: patchItem }) });
 
 /** Every request is answered, or the turn would wait for good. An approval covers one use. */
-function answerRequests({ cli }: AppServer, job: AgentRun, session_id: string, open: Map<string, ToolObservation>) {
-  const may = (tool_name: string, tool_input: object) =>
-    job.level !== 'read_only' &&
-    job.mayUse({ hook_event_name: 'PermissionRequest', session_id, cwd: job.cwd, tool_name, tool_input });
+function answerRequests({ cli }: AppServer, job: AgentRun) {
+  const patches: Patches = new Map();
+  cli.on(patchStarted, ({ params: { item } }) => void patches.set(item.id, item.changes));
+  // What cannot be shown exactly is not allowed.
+  const may = async (prompt: PermissionPrompt | undefined) =>
+    job.level !== 'read_only' && prompt !== undefined && job.mayUse(prompt);
+  const asItIs = (tool: string, input: Record<string, unknown>) => ({
+    tool,
+    subject: '',
+    fields: fieldsOf({ Input: asJson(input) }),
+  });
   const decision = (isAllowed: boolean) => (isAllowed ? 'accept' : 'decline');
 
   async function resultOf({ method, params }: z.infer<typeof requestSchema>): Promise<object | undefined> {
-    const { itemId, command, reason, cwd, networkApprovalContext: network, permissions } = params;
-    const description = reason ?? undefined;
+    const { reason, permissions, serverName, message, _meta: details } = params;
     switch (method) {
-      case 'item/commandExecution/requestApproval': {
-        const input = {
-          command: command ?? open.get(itemId)?.command,
-          description,
-          cwd,
-          network: network ?? undefined,
-        };
-        return { decision: decision(await may('Bash', input)) };
-      }
-      case 'item/fileChange/requestApproval': {
-        const files = open.get(itemId)?.files ?? [];
-        const patch = files.map(
-          ({ action, path, patch, content }) => `*** ${action} ${path}\n${patch ?? content ?? ''}`,
-        );
-        return { decision: decision(await may('apply_patch', { command: patch.join('\n'), description })) };
-      }
+      case 'item/commandExecution/requestApproval':
+      case 'item/fileChange/requestApproval':
+        return { decision: decision(await may(await describeRequest(method, params, patches))) };
       case 'item/permissions/requestApproval': {
-        const isAllowed = await may('request_permissions', { permissions, description });
+        const isAllowed = await may(asItIs('request_permissions', { permissions, reason }));
         return { permissions: isAllowed ? permissions : {}, scope: 'turn' };
       }
-      case 'mcpServer/elicitation/request': {
-        const input = { description: params.message, details: params._meta };
-        return { action: decision(await may(`mcp__${params.serverName}`, input)), content: null, _meta: null };
-      }
+      case 'mcpServer/elicitation/request':
+        return {
+          action: decision(await may(asItIs(`mcp__${serverName}`, { message, details }))),
+          content: null,
+          _meta: null,
+        };
     }
   }
 
@@ -73,7 +70,8 @@ export async function run(server: AppServer, job: AgentRun, voice: Voice): Promi
     ? ask('thread/resume', { ...settings, threadId: resume, excludeTurns: true }, threadSchema)
     : ask('thread/start', settings, threadSchema));
   await job.onSession(thread.id);
-  answerRequests(server, job, thread.id, observeTools(cli, job.onTool));
+  observeTools(cli, job.onTool);
+  answerRequests(server, job);
   observeChildren(cli, job.onChild);
   const input = [
     ...job.images.map((image) => ({ type: 'image', url: dataUrl(image) })),
