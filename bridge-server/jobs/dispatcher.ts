@@ -52,7 +52,7 @@ export function dispatcher(parts: Parts): () => Promise<void> {
 
   async function start(queued: Job): Promise<void> {
     // The attempt itself says what is wrong with a CLI that cannot be asked.
-    const limitedUntil = (await workers.standing(queued.route).catch(() => undefined))?.limited_until;
+    const limitedUntil = await workers.limitedUntil(queued.route).catch(() => null);
     const route = limitedUntil ? (queued.session_id ? undefined : await fallbackFor(queued)) : queued.route;
     const claimed = await core.decide('relay', (call) => {
       const job = queue.find(queued.id);

@@ -20,13 +20,14 @@ export function createWorkers(adapters: Adapter[], state: State, config: Config,
     return worker;
   }
 
+  // A guessed cooldown would hold jobs back for longer than most such limits last.
+  const knownLimits = () => state.cooldowns().filter(({ estimated, until }) => !estimated && until > iso(Date.now()));
+
   async function standing({ worker, model, prefer_key }: JobRoute, fresh = false) {
     const readiness = await (await load(worker)).readiness(prefer_key, fresh);
     const effective_model = model ?? readiness.default_model;
     const payer = payerKey('local', readiness.provider, readiness.account);
-    // A guessed cooldown would hold jobs back for longer than most such limits last.
-    const known = state.cooldowns().filter(({ estimated }) => !estimated);
-    const limited_until = cooldownOn(known, payer, effective_model ?? '', iso(Date.now()))?.until ?? null;
+    const limited_until = cooldownOn(knownLimits(), payer, effective_model ?? '', iso(Date.now()))?.until ?? null;
     return {
       ...readiness,
       billing: config.billing[worker] ?? readiness.billing,
@@ -39,6 +40,12 @@ export function createWorkers(adapters: Adapter[], state: State, config: Config,
   return {
     load,
     standing,
+
+    /** Asking a CLI who pays costs as much as starting it, so that waits until some account is at a limit. */
+    async limitedUntil(route: JobRoute): Promise<string | null> {
+      const found = knownLimits().length ? await standing(route) : undefined;
+      return found?.signed_in ? found.limited_until : null;
+    },
 
     /** The first of `routes` that can take work now without spending money. */
     async firstFlatRate(routes: JobRoute[]): Promise<JobRoute | undefined> {
