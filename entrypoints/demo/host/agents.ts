@@ -37,8 +37,16 @@ function transferOf(session: Session, target: Offer): Transfer {
     now,
   });
   const digest = digestOf(JSON.stringify(steps));
-  const { progress } = session;
-  return { session_id: crypto.randomUUID(), progress, prepared_at: now, digest, destination: '', summary };
+  const { progress, permission_mode } = session;
+  return {
+    session_id: crypto.randomUUID(),
+    progress,
+    permission_mode,
+    prepared_at: now,
+    digest,
+    destination: '',
+    summary,
+  };
 }
 
 /** What the relay asks of a vendor's adapter. */

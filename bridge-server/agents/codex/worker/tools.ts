@@ -61,17 +61,12 @@ function detailsOf(item: z.infer<typeof toolSchema>): Omit<ToolObservation, 'cal
   }
 }
 
-/** Reports each tool as it starts and ends, a subagent's too. It gives the calls that are open, by id. */
-export function observeTools(cli: Cli, onTool: (observation: ToolObservation) => void): Map<string, ToolObservation> {
-  const open = new Map<string, ToolObservation>();
+/** Reports each tool as it starts and ends, a subagent's too. */
+export function observeTools(cli: Cli, onTool: (observation: ToolObservation) => void): void {
   cli.on(itemNotice(toolSchema), ({ method, params: { item } }) => {
     const status = method === 'item/started' ? 'started' : (ENDINGS[item.status ?? 'completed'] ?? 'failed');
-    const observation: ToolObservation = { call_id: item.id, status, ...detailsOf(item) };
-    if (status === 'started') open.set(item.id, observation);
-    else open.delete(item.id);
-    onTool(observation);
+    onTool({ call_id: item.id, status, ...detailsOf(item) });
   });
-  return open;
 }
 
 const agentsSchema = z.discriminatedUnion('type', [
