@@ -3,9 +3,14 @@ import { EXTENSION_ORIGIN } from '../shared/extension.ts';
 import { blockClaim } from './console/fixture.ts';
 import { pick, press, shows, textOf } from './console/page.ts';
 import { test } from './extension/fixture.ts';
+import { inOrder, startAnthropicMock } from './rig/anthropic/mock.ts';
+import { callTool, say } from './rig/anthropic/replies.ts';
+import { installClaudeCode } from './rig/claude-code.ts';
 import { statusOf } from './rig/handoffs.ts';
 import { approveAsOwner } from './rig/owner.ts';
+import { wasMade } from './rig/permissions.ts';
 import { countDecisions, journalOf, proposalFor } from './rig/proposals.ts';
+import { startTmux } from './rig/tmux.ts';
 
 const READY = '[aria-keyshortcuts="R"][aria-disabled="false"]';
 
@@ -109,4 +114,24 @@ test('tier 2 is approved with a passkey, and not without one', async ({ machine,
   await inbox.keyboard.press('a');
   await expect.poll(() => statusOf(relay, handoff.id)).toBe('approved');
   expect((await journalOf(relay, 'decision')).at(-1)).toMatchObject({ kind: 'approved', actor: 'passkey:Laptop' });
+});
+
+test("an agent's tool call is allowed from the popup, and its next one denied", async ({
+  machine,
+  extension,
+  inbox,
+}) => {
+  const calls = ['touch allowed', 'touch denied'].map((command) => callTool('Bash', { command }));
+  const claude = installClaudeCode(machine, machine.own(await startAnthropicMock(inOrder(...calls, say('Finished.')))));
+  await machine.json('connect', 'claude-code');
+  const tui = await claude.open(await startTmux(machine), ['--permission-mode', 'default']);
+  await tui.ask('Make two files');
+
+  await shows(inbox, 'touch allowed', '.action');
+  await expect.poll(() => extension.badge()).toBe('1');
+  await inbox.locator('[aria-disabled="false"]::-p-text(Allow)').click();
+  await shows(inbox, 'touch denied', '.action');
+  await inbox.locator('[aria-disabled="false"]::-p-text(Deny)').click();
+  await tui.shows('Finished.');
+  expect([wasMade(machine, 'allowed'), wasMade(machine, 'denied')]).toEqual([true, false]);
 });
