@@ -29,8 +29,10 @@ export async function follow({ relay, overview, state, signal, onEvent }: Follow
     return relay.events(cursor, signal);
   }
   function write({ data }: { data: string }) {
-    onEvent?.(JSON.parse(data));
-    overview.reload();
+    const event: JournalEvent = JSON.parse(data);
+    onEvent?.(event);
+    // What a tool changes has an event of its own, and a reload would compete with the agent's next call.
+    if (event.category !== 'tool') overview.reload();
   }
   function markLost() {
     if (!signal.aborted) state.value = 'lost';
