@@ -1,11 +1,11 @@
-import { homedir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { parse } from '../../../shared/parse.ts';
 import { findProgram } from '../../setup/self.ts';
 import type { Adapter, AgentSetup, Watcher, WatchOptions } from '../adapter.ts';
 import { refusalFor } from '../fence.ts';
 import { hookCommand, hooksAreOn } from '../hook-settings.ts';
 import { watchDaemon } from './daemon.ts';
+import { codexHome } from './home.ts';
 import { HOOK_EVENTS, hookSchema, learnFromHook } from './hook.ts';
 import { notesOf, SOURCE } from './notes.ts';
 import { codexOffers } from './offers.ts';
@@ -14,7 +14,7 @@ import { continuationOf, FOLDER_TRUST, launchWith, startOf, unfencedProcess } fr
 import { watchCodexHome } from './watch.ts';
 
 export function codex({ paths, command }: AgentSetup): Adapter {
-  const home = resolve(process.env.CODEX_HOME || join(homedir(), '.codex'));
+  const home = codexHome(process.env);
   const hooksFile = join(home, 'hooks.json');
   const connect = `${command} connect ${SOURCE}`;
   const offers = codexOffers(home, paths.home);

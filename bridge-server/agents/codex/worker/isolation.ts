@@ -9,6 +9,7 @@ import type { Launch } from '../../headless/cli.ts';
 import { type AppServer, type Ask, startAppServer } from '../app-server.ts';
 import { describeModels } from '../catalog.ts';
 import { setting } from '../permissions.ts';
+import { withoutInstructions } from './bare-home.ts';
 
 const FEATURES_OFF = [
   ['shell_tool', 'shell_snapshot', 'view_image', 'multi_agent', 'goals', 'sleep_tool', 'image_generation'],
@@ -60,7 +61,7 @@ export function toollessServers(): (launch: Launch) => Promise<AppServer> {
       await written;
       goodUntil = Date.now() + 6 * HOUR;
     }
-    return startAppServer(launch, [
+    return startAppServer(withoutInstructions(launch), [
       ...setting('model_catalog_json', path),
       ...setting('web_search', 'disabled'),
       ...setting('notify', []),
