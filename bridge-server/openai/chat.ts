@@ -50,7 +50,7 @@ export function chatHandler(core: Core, jobs: Jobs) {
     if (needsApproval(admitted)) return json(admitted, 202);
     const job = queue.find(admitted.id);
     outgoing.setHeader('X-Bridge-Job-Id', job.id);
-    const ignored = ignoredFields(body, profile.worker).filter((field) => /^[\w.-]{1,64}$/.test(field));
+    const ignored = ignoredFields(body).filter((field) => /^[\w.-]{1,64}$/.test(field));
     if (ignored.length) outgoing.setHeader('X-Bridge-Ignored', ignored.slice(0, MOST_NAMED_FIELDS).join(', '));
     if (body.bridge.background) return json(viewJob(job), 202);
 

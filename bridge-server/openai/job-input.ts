@@ -12,7 +12,7 @@ const EFFORTS = new Map<unknown, CompletionRequest['effort']>([
   ['high', 'high'],
   ['xhigh', 'high'],
 ]);
-const TOKEN_BOUNDS = ['max_tokens', 'max_completion_tokens'];
+const FOR_COMPLETIONS = ['max_tokens', 'max_completion_tokens', 'stop', 'reasoning_effort'];
 
 function functionsOf({ tools, tool_choice }: ChatBody): Pick<CompletionRequest, 'functions' | 'choice'> {
   const functions = (tools ?? []).map(({ function: { name, description, parameters } }) => ({
@@ -76,11 +76,10 @@ export function jobInput(body: ChatBody): Pick<JobSpec, 'request' | 'prompt' | '
   return { prompt: promptOf(request), images };
 }
 
-/** The fields that were sent and have no effect on this worker. */
-export function ignoredFields(body: ChatBody, worker: string): string[] {
+/** The fields that were sent and have no effect. */
+export function ignoredFields(body: ChatBody): string[] {
   const without = [
-    ...(body.bridge.execution === 'inference' ? [] : [...TOKEN_BOUNDS, 'stop', 'reasoning_effort']),
-    ...(worker === 'codex' ? TOKEN_BOUNDS : []),
+    ...(body.bridge.execution === 'inference' ? [] : FOR_COMPLETIONS),
     ...(EFFORTS.has(body.reasoning_effort) ? [] : ['reasoning_effort']),
   ];
   const isIgnored = (field: string) => !Object.hasOwn(chatBody.shape, field) || without.includes(field);

@@ -65,7 +65,7 @@ export async function startAnthropicMock(respond: Responder = () => say('Done.')
     response.setHeaders(new Headers({ 'request-id': newId('req'), ...reply.headers }));
     if ('error' in reply) return sendJson(response, reply.status, { type: 'error', error: reply.error });
     const message = messageFrom(request.model, reply.content, tokens);
-    if (request.stream) stream(response, message);
+    if (request.stream) await stream(response, message, reply.held);
     else sendJson(response, 200, message);
   }
 
@@ -92,7 +92,11 @@ function messageFrom(model: string, content: ReplyBlock[], input_tokens: number)
   };
 }
 
-function stream(response: ServerResponse, message: ReturnType<typeof messageFrom>): void {
+async function stream(
+  response: ServerResponse,
+  message: ReturnType<typeof messageFrom>,
+  held?: Promise<void>,
+): Promise<void> {
   const { content, stop_reason, usage } = message;
   const send = (type: string, data = {}) => sendEvent(response, type, data);
   response.writeHead(200, { 'Content-Type': 'text/event-stream' });
@@ -106,6 +110,7 @@ function stream(response: ServerResponse, message: ReturnType<typeof messageFrom
         : [{ input: {} }, { type: 'input_json_delta', partial_json: JSON.stringify(block.input) }];
     send('content_block_start', { index, content_block: { ...block, ...empty } });
     send('content_block_delta', { index, delta });
+    await held;
     send('content_block_stop', { index });
   }
   send('message_delta', { delta: { stop_reason, stop_sequence: null }, usage });

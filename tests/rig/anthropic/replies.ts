@@ -2,6 +2,8 @@ export type ReplyBlock = { type: 'text'; text: string } | { type: 'tool_use'; id
 
 export interface Success {
   content: ReplyBlock[];
+  /** The text is sent at once, and the rest of the stream only when this settles. */
+  held?: Promise<void>;
   headers?: Record<string, string>;
 }
 

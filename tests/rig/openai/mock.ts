@@ -63,7 +63,7 @@ export async function startOpenAiMock(respond: Responder = inOrder(say('Done.'))
   async function answer(headers: IncomingHttpHeaders, body: string, response: ServerResponse): Promise<void> {
     const refuse = (reply: ApiError) => {
       mock.violations.push(reply.error.message);
-      send(response, reply, 0);
+      return send(response, reply, 0);
     };
     let checked: ResponsesRequest;
     try {
@@ -76,7 +76,7 @@ export async function startOpenAiMock(respond: Responder = inOrder(say('Done.'))
 
     const request = { ...checked, headers, format: checked.text?.format, text: checked.input.map(textOf).join('\n') };
     mock.requests.push(request);
-    send(response, await mock.respond(request), tokens);
+    await send(response, await mock.respond(request), tokens);
   }
 
   return mock;
@@ -93,7 +93,7 @@ function textOf(item: Item): string {
 }
 
 /** Ids are given on sending, so that a reply can be sent twice. */
-function withIds(item: OutputItem): object {
+function withIds(item: OutputItem): OutputItem {
   return {
     id: newId(ID_PREFIXES[item.type] ?? ''),
     ...(item.type !== 'message' && { call_id: newId('call') }),
@@ -101,7 +101,14 @@ function withIds(item: OutputItem): object {
   };
 }
 
-function send(response: ServerResponse, reply: Reply, input_tokens: number): void {
+function beginMessage(response: ServerResponse, item: OutputItem): void {
+  sendEvent(response, 'response.output_item.added', { item: { ...item, content: [] } });
+  for (const { text } of Array.isArray(item.content) ? item.content : []) {
+    sendEvent(response, 'response.output_text.delta', { item_id: item.id, delta: text });
+  }
+}
+
+async function send(response: ServerResponse, reply: Reply, input_tokens: number): Promise<void> {
   response.setHeaders(new Headers({ 'x-request-id': newId('req'), ...reply.headers }));
   // The API finds an overflow only after the stream has begun.
   if ('error' in reply && reply.error.code !== 'context_length_exceeded') {
@@ -113,7 +120,11 @@ function send(response: ServerResponse, reply: Reply, input_tokens: number): voi
   sendEvent(response, 'response.created', { response: { id } });
   if ('error' in reply) sendEvent(response, 'response.failed', { response: { id, error: reply.error } });
   else {
-    for (const item of reply.output) sendEvent(response, 'response.output_item.done', { item: withIds(item) });
+    for (const item of reply.output.map(withIds)) {
+      if (reply.held) beginMessage(response, item);
+      await reply.held;
+      sendEvent(response, 'response.output_item.done', { item });
+    }
     const output_tokens = Math.ceil(JSON.stringify(reply.output).length / 4);
     const usage = { input_tokens, output_tokens, total_tokens: input_tokens + output_tokens };
     sendEvent(response, 'response.completed', { response: { id, usage } });

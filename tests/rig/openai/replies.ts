@@ -2,6 +2,8 @@ export type OutputItem = { type: 'message' | 'function_call' | 'custom_tool_call
 
 export interface Success {
   output: OutputItem[];
+  /** The text is sent at once, and the rest of the stream only when this settles. */
+  held?: Promise<void>;
   headers?: Record<string, string>;
 }
 
