@@ -27,6 +27,7 @@ import { type Relay, startRelay } from '../tests/rig/relay.ts';
 import { captureAccess } from './lib/access-views.ts';
 import { callPageTool, launchBrowser } from './lib/browser.ts';
 import { startWorkday } from './lib/workday.ts';
+import { captureWorkflows } from './lib/workflow-views.ts';
 
 const OPUS = 'claude-opus-5-6';
 const VIEWPORTS = [
@@ -167,4 +168,5 @@ await capture(page, 'replay');
 await openPalette(page);
 await capture(page, 'palette');
 await page.keyboard.press('Escape');
+await captureWorkflows(page, machine, relay, capture);
 await captureAccess(page, machine, relay, capture);

@@ -7,7 +7,7 @@ export type PresetName = (typeof PRESET_NAMES)[number];
 export const PRESETS: Record<PresetName, { title: string; allows: string; scopes: Scope[] }> = {
   jobs: {
     title: 'Jobs and conversations',
-    allows: 'Sends completions and jobs, and follows its own.',
+    allows: 'Reads sessions, sends completions and jobs, and follows its own.',
     scopes: ['read', 'submit'],
   },
   read_only: {
@@ -17,7 +17,7 @@ export const PRESETS: Record<PresetName, { title: string; allows: string; scopes
   },
   workflows: {
     title: 'Jobs and workflows',
-    allows: 'Sends jobs, and also runs your templates.',
+    allows: 'Reads sessions, sends completions and jobs, and runs your templates.',
     scopes: ['read', 'submit', 'workflows'],
   },
 };

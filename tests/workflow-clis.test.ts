@@ -58,7 +58,7 @@ test('three steps edit a file, through a limit that moves them to the other vend
 
   await crash();
   codexApi.respond = () => new Promise(() => {});
-  await approveNext(machine, relay);
+  await approveNext(machine, relay, 'workflow_step');
   await until(() => codexApi.requests.some(({ text }) => text.includes('Sign it off. So far: Extended.')));
 
   // What a step did before a crash is not known, so it is the person who retries it.

@@ -1,4 +1,4 @@
-import './jitless.ts';
+import '../../shared/jitless.ts';
 import '../../shared/ui/base.css';
 import '../console/parts/parts.css';
 import { effect } from '@preact/signals';

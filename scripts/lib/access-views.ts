@@ -4,7 +4,7 @@ import { press, shows, visitSession } from '../../tests/console/page.ts';
 import type { Machine } from '../../tests/rig/machine.ts';
 import type { Relay } from '../../tests/rig/relay.ts';
 
-type Capture = (page: Page, view: string) => Promise<void>;
+export type Capture = (page: Page, view: string) => Promise<void>;
 
 /** Walks through passkeys and the emergency stop. It leaves the relay paused. */
 export async function captureAccess(page: Page, machine: Machine, relay: Relay, capture: Capture): Promise<void> {

@@ -1,5 +1,6 @@
 export const SESSIONS_HREF = '#/';
 export const JOBS_HREF = '#/jobs';
+export const WORKFLOWS_HREF = '#/workflows';
 export const DIAGNOSTICS_HREF = '#/diagnostics';
 export const SETUP_HREF = '#/setup';
 export const LIMITS_HREF = '#/limits';

@@ -6,11 +6,13 @@ interface Props {
   children: ComponentChildren;
   label: string;
   class?: string;
+  /** True where a stray click beside it would lose what was typed. */
+  holdsDraft?: boolean;
   onClose(): void;
 }
 
 /** A modal that is open for as long as it is rendered. */
-export function Dialog({ children, label, class: variant = '', onClose }: Props) {
+export function Dialog({ children, label, class: variant = '', holdsDraft, onClose }: Props) {
   const element = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = element.current;
@@ -20,7 +22,13 @@ export function Dialog({ children, label, class: variant = '', onClose }: Props)
   }, []);
 
   return (
-    <dialog ref={element} class={`dialog ${variant}`} aria-label={label} closedby="any" onCancel={onClose}>
+    <dialog
+      ref={element}
+      class={`dialog ${variant}`}
+      aria-label={label}
+      closedby={holdsDraft ? 'closerequest' : 'any'}
+      onCancel={onClose}
+    >
       {children}
     </dialog>
   );

@@ -32,8 +32,8 @@ function stepFaults(template: Template, step: Step, index: number, profiles: str
   ];
 }
 
-/** Everything that keeps a draft from being saved. */
-export function faultsOf(draft: unknown, profiles: string[]): Fault[] {
+/** Everything that keeps a draft from being saved. `taken` are ids that it must not replace. */
+export function faultsOf(draft: unknown, profiles: string[], taken: string[] = []): Fault[] {
   const { data: template, error } = templateSchema.safeParse(draft);
   if (error) {
     return error.issues.map(({ path, message }) => {
@@ -43,6 +43,7 @@ export function faultsOf(draft: unknown, profiles: string[]): Fault[] {
     });
   }
   return [
+    ...(taken.includes(template.id) ? [{ step: null, message: `A template is already named "${template.id}"` }] : []),
     ...repeated(template.inputs).map((name) => ({ step: null, message: `The input "${name}" is declared twice` })),
     ...template.steps.flatMap((step, index) =>
       stepFaults(template, step, index, profiles).map((message) => ({ step: index, message })),

@@ -49,8 +49,9 @@ export async function consoleToken(relay: Relay): Promise<string> {
 }
 
 /** Waits for an action, approves it as a terminal would, and gives it. */
-export async function approveNext(machine: Machine, relay: RelayClient) {
-  const action = await until(async () => (await relay.overview()).actions[0], { what: 'an action' });
+export async function approveNext(machine: Machine, relay: RelayClient, kind?: string) {
+  const next = async () => (await relay.overview()).actions.find((action) => !kind || action.kind === kind);
+  const action = await until(next, { what: 'an action' });
   await approveAsOwner(machine, action);
   return action;
 }

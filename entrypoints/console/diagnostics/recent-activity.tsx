@@ -2,7 +2,7 @@ import { useState } from 'preact/hooks';
 import { visible } from '../../../shared/text.ts';
 import { Badge } from '../../../shared/ui/badge.tsx';
 import { Button } from '../../../shared/ui/button.tsx';
-import { jobHref } from '../../../shared/ui/console-links.ts';
+import { jobHref, WORKFLOWS_HREF } from '../../../shared/ui/console-links.ts';
 import { sentenceCase } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { Loaded } from '../parts/loaded.tsx';
@@ -34,7 +34,7 @@ export function RecentActivity() {
               .slice(expanded ? 0 : -COMPACT)
               .toReversed()
               .map(({ id, kind, summary, at, data }) => (
-                <a key={id} class="row" href={jobHref(String(data?.job_id))}>
+                <a key={id} class="row" href={data?.job_id ? jobHref(String(data.job_id)) : WORKFLOWS_HREF}>
                   <Badge>{sentenceCase(kind)}</Badge>
                   <span class="truncate">{visible(summary)}</span>
                   <RelativeTime at={at} />

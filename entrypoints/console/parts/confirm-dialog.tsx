@@ -7,12 +7,13 @@ interface Props {
   title: string;
   children: ComponentChildren;
   buttons: ComponentChildren;
+  holdsDraft?: boolean;
   onClose(): void;
 }
 
-export function ConfirmDialog({ title, children, buttons, onClose }: Props) {
+export function ConfirmDialog({ title, children, buttons, holdsDraft, onClose }: Props) {
   return (
-    <Dialog label={title} class="confirm" onClose={onClose}>
+    <Dialog label={title} class="confirm" holdsDraft={holdsDraft} onClose={onClose}>
       <header class="card-head">
         <h2>{title}</h2>
       </header>

@@ -22,6 +22,7 @@ const ActivityPage = lazy(async () => (await import('../activity/activity-page.t
 const DiagnosticsPage = lazy(async () => (await import('../diagnostics/diagnostics-page.tsx')).DiagnosticsPage);
 const LimitsPage = lazy(async () => (await import('../limits/limits-page.tsx')).LimitsPage);
 const ReplayPage = lazy(async () => (await import('../replay/replay-page.tsx')).ReplayPage);
+const WorkflowsPage = lazy(async () => (await import('../workflows/workflows-page.tsx')).WorkflowsPage);
 const CommandPalette = lazy(async () => (await import('./command-palette.tsx')).CommandPalette);
 const ReportDialog = lazy(async () => (await import('../report/report-dialog.tsx')).ReportDialog);
 const ShortcutsDialog = lazy(async () => (await import('./shortcuts-dialog.tsx')).ShortcutsDialog);
@@ -42,6 +43,8 @@ function CurrentView({ overview }: { overview: Overview }) {
       return <ActivityPage overview={overview} />;
     case 'diagnostics':
       return <DiagnosticsPage overview={overview} />;
+    case 'workflows':
+      return <WorkflowsPage overview={overview} />;
     case 'replay':
       return <ReplayPage overview={overview} />;
   }

@@ -1,4 +1,4 @@
-import { Bot, Gauge, History, Inbox, ShieldCheck, Stethoscope } from 'lucide-preact';
+import { Bot, Gauge, History, Inbox, ShieldCheck, Stethoscope, Workflow } from 'lucide-preact';
 import {
   ACCESS_HREF,
   ACTIVITY_HREF,
@@ -6,11 +6,13 @@ import {
   LIMITS_HREF,
   REPLAY_HREF,
   SESSIONS_HREF,
+  WORKFLOWS_HREF,
 } from '../../../shared/ui/console-links.ts';
 
 export const VIEWS = {
   sessions: { title: 'Sessions', href: SESSIONS_HREF, icon: Inbox },
   limits: { title: 'Limits', href: LIMITS_HREF, icon: Gauge },
+  workflows: { title: 'Workflows', href: WORKFLOWS_HREF, icon: Workflow },
   activity: { title: 'Agent activity', href: ACTIVITY_HREF, icon: Bot },
   replay: { title: 'Replay', href: REPLAY_HREF, icon: History },
   access: { title: 'Access', href: ACCESS_HREF, icon: ShieldCheck },
