@@ -8,7 +8,7 @@ import { viewJob } from '../jobs/job-routes.ts';
 import type { Jobs } from '../jobs/service.ts';
 import type { Core } from '../store/core.ts';
 import { chatBody } from './chat-body.ts';
-import { ignoredFields, jobInput } from './job-input.ts';
+import { ignoredFields, jobInput, requireUsableSchema } from './job-input.ts';
 import { profileFor } from './models.ts';
 import { PAUSED } from './outcome.ts';
 import { streamedReply, wholeReply } from './replies.ts';
@@ -45,6 +45,7 @@ export function chatHandler(core: Core, jobs: Jobs) {
     const { stream, stream_options, ...body } = parse(chatBody, request.json, 'docs/openai-api.md lists the fields.');
     const profile = profileFor(profiles, body.model);
     requireMayStart(request.caller, body.bridge.execution, profile.name);
+    await requireUsableSchema(body);
 
     const admitted = await admit(request, body);
     if (needsApproval(admitted)) return json(admitted, 202);

@@ -1,5 +1,4 @@
 import type { CompletionRequest } from '../../shared/jobs/completion.ts';
-import { schemaFault } from '../jobs/json-schema.ts';
 import type { JobSpec } from '../jobs/queue.ts';
 import { type ChatBody, chatBody } from './chat-body.ts';
 import { historyOf, invalid } from './history.ts';
@@ -42,10 +41,14 @@ function functionsOf({ tools, tool_choice }: ChatBody): Pick<CompletionRequest, 
 
 function schemaOf({ response_format: format }: ChatBody): CompletionRequest['schema'] {
   if (!format || format.type === 'text') return undefined;
-  const schema = (format.type === 'json_schema' && format.json_schema.schema) || { type: 'object' };
-  const fault = schemaFault(schema);
+  return (format.type === 'json_schema' && format.json_schema.schema) || { type: 'object' };
+}
+
+/** Apart from the other checks, so that only a request with a schema waits for the validator to load. */
+export async function requireUsableSchema(body: ChatBody): Promise<void> {
+  const schema = schemaOf(body);
+  const fault = schema && (await import('../jobs/json-schema.ts')).schemaFault(schema);
   if (fault) throw invalid('response_format.json_schema.schema', fault, 'Send a JSON Schema that is whole in itself.');
-  return schema;
 }
 
 /** A native or a host job takes one text, so a history is written out in it. */
