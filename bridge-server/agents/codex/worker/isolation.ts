@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
@@ -49,17 +49,21 @@ async function writeCatalog(launch: Launch, path: string): Promise<void> {
   }
 }
 
+/** Listing the models takes as long as starting the server, so the list outlives the relay, though not an upgrade. */
+function isCurrent(path: string, program: string): boolean {
+  const writtenAt = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return writtenAt > Math.max(Date.now() - 6 * HOUR, statSync(program).ctimeMs);
+}
+
 /** Gives a function that starts an app-server whose models have no tool of their own. */
 export function toollessServers(): (launch: Launch) => Promise<AppServer> {
   let written = Promise.resolve();
-  let goodUntil = 0;
   return async (launch) => {
     const path = join(launch.cwd, 'codex-models.json');
     await written.catch(() => {});
-    if (Date.now() > goodUntil || !existsSync(path)) {
+    if (!isCurrent(path, launch.program)) {
       written = writeCatalog(launch, path);
       await written;
-      goodUntil = Date.now() + 6 * HOUR;
     }
     return startAppServer(withoutInstructions(launch), [
       ...setting('model_catalog_json', path),
