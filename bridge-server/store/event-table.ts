@@ -34,21 +34,35 @@ export function eventTable(db: Database) {
     db.sql('SELECT hash FROM events WHERE hash IS NOT NULL ORDER BY id DESC LIMIT 1').get()?.hash?.toString();
   const prunedThrough = () => db.note<number>('pruned_through') ?? 0;
 
+  function insert(event: NewEvent): JournalEvent {
+    const { at, category, kind, actor, data } = event;
+    // SQLite would replace a lone surrogate, and the hash must cover what is read back.
+    const summary = event.summary.toWellFormed();
+    const session_key = event.session_key?.toWellFormed() ?? null;
+    const hash = isKept(event) ? chainHash(lastHash(), { ...event, summary, session_key, id: lastId() + 1 }) : null;
+    const { lastInsertRowid } = db
+      .sql('INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)')
+      .run(at, category, kind, actor, session_key, summary, data ? JSON.stringify(data) : null, hash);
+    return { id: Number(lastInsertRowid), at, category, kind, actor, session_key, summary, data };
+  }
+
   return {
     lastId,
     /** A stream cannot continue from before this id. */
     prunedThrough,
 
-    append(event: NewEvent): JournalEvent {
-      const { at, category, kind, actor, data } = event;
-      // SQLite would replace a lone surrogate, and the hash must cover what is read back.
-      const summary = event.summary.toWellFormed();
-      const session_key = event.session_key?.toWellFormed() ?? null;
-      const hash = isKept(event) ? chainHash(lastHash(), { ...event, summary, session_key, id: lastId() + 1 }) : null;
-      const { lastInsertRowid } = db
-        .sql('INSERT INTO events VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)')
-        .run(at, category, kind, actor, session_key, summary, data ? JSON.stringify(data) : null, hash);
-      return { id: Number(lastInsertRowid), at, category, kind, actor, session_key, summary, data };
+    /** The totals are raised once per kind, as a trigger for each row would double the cost of a busy commit. */
+    append(batch: NewEvent[]): JournalEvent[] {
+      const stored = batch.map(insert);
+      const kinds = Map.groupBy(
+        stored,
+        ({ session_key, category, kind }) => `${category} ${kind.length} ${kind}${session_key}`,
+      );
+      const raise = db.sql('INSERT INTO event_counts VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET n = n + excluded.n');
+      for (const [first, ...rest] of kinds.values()) {
+        if (first?.session_key) raise.run(first.session_key, first.category, first.kind, rest.length + 1);
+      }
+      return stored;
     },
 
     find(query: EventQuery): JournalEvent[] {

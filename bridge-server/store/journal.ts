@@ -65,7 +65,7 @@ export function openJournal(db: Database) {
     try {
       db.sql('BEGIN IMMEDIATE').run();
       settlers = batch.map(isolate);
-      committed = appended.map(events.append);
+      committed = events.append(appended);
       for (const write of beforeCommit) write();
       db.sql('COMMIT').run();
     } catch (error) {

@@ -29,9 +29,6 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE event_counts (
     session_key TEXT, category TEXT, kind TEXT, n INTEGER NOT NULL, PRIMARY KEY (session_key, category, kind)
   ) STRICT, WITHOUT ROWID;
-  CREATE TRIGGER count_event AFTER INSERT ON events WHEN new.session_key IS NOT NULL BEGIN
-    INSERT INTO event_counts VALUES (new.session_key, new.category, new.kind, 1) ON CONFLICT DO UPDATE SET n = n + 1;
-  END;
   CREATE TRIGGER uncount_event AFTER DELETE ON events BEGIN
     UPDATE event_counts SET n = n - 1 WHERE (session_key, category, kind) = (old.session_key, old.category, old.kind);
     DELETE FROM event_counts WHERE (session_key, category, kind, n) = (old.session_key, old.category, old.kind, 0);

@@ -27,6 +27,7 @@ function storeEvents(machine: Machine, sessionKey: string): void {
     INSERT INTO events (at, category, kind, actor, session_key, summary)
     SELECT ?, 'agent', 'tool_use', 'claude-code', ?, 'Read: src/parser/step-' || n || '.ts' FROM counter
   `).run(EVENTS, iso(Date.now()), sessionKey);
+  db.prepare(`INSERT INTO event_counts VALUES (?, 'agent', 'tool_use', ?)`).run(sessionKey, EVENTS);
 }
 
 function timeCalls(page: Page, name: string, input: object): Promise<number[]> {
