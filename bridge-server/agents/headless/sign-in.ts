@@ -37,6 +37,8 @@ export function signIn<Link extends { cli: Cli }>(driver: Driver<Link>, { home, 
 
   return {
     forget: () => known.clear(),
+    /** Whether a launch will wait for the CLI's first word on whether a plan could pay instead of the key. */
+    isUndecided: (preferKey: boolean) => hasKey() && !preferKey && !known.has(false),
     async launch(preferKey: boolean): Promise<Launch & { withKey: boolean }> {
       const withKey = await usesKey(preferKey);
       return { ...launchOf(withKey), withKey };

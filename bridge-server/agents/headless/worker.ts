@@ -25,10 +25,17 @@ export function headlessWorker<Link extends { cli: Cli }>(driver: Driver<Link>, 
     throw new Refusal('SIGNED_OUT', `${driver.command} is not signed in.`, `Run: ${driver.login_command}`);
   }
 
-  async function complete(run: CompletionRun, prompt: Prompt): Promise<RunResult> {
-    const launch = await unlessAborted(run.signal, () => payer.launch(run.preferKey));
+  async function processFor(run: CompletionRun, preferKey: boolean) {
+    const launch = await unlessAborted(run.signal, () => payer.launch(preferKey));
     const key = JSON.stringify([launch.program, launch.withKey, run.model]);
-    const start = () => driver.startCompletion(launch, run.model);
+    return { key, start: () => driver.startCompletion(launch, run.model) };
+  }
+
+  async function complete(run: CompletionRun, prompt: Prompt): Promise<RunResult> {
+    // Asking who pays takes as long as a start, so the key's process starts meanwhile. Unless chosen, it gets no prompt.
+    const guess = payer.isUndecided(run.preferKey) && (await processFor(run, true));
+    if (guess) spare.keep(guess.key, guess.start);
+    const { key, start } = await processFor(run, run.preferKey);
     const link = (await spare.take(key)) ?? (await start());
     const timer = setTimeout(spare.keep, HEAD_START, key, start);
     const limits = { stop: prompt.stop, max_tokens: driver.countsTokens ? undefined : prompt.max_tokens };
