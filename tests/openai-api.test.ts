@@ -3,7 +3,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { jobOf, jobReaches, writeConfig } from './rig/jobs.ts';
 import { Machine } from './rig/machine.ts';
 import { ask, errorFrom, openAiClient } from './rig/openai-client.ts';
-import { postAsOwner, rawRequest } from './rig/owner.ts';
+import { postAsOwner, queryStore, rawRequest } from './rig/owner.ts';
 import { type Relay, startRelay } from './rig/relay.ts';
 import { until } from './rig/until.ts';
 
@@ -65,6 +65,7 @@ test("the guard's refusals have OpenAI's shape", async () => {
 const tool = (name: string) => ({ type: 'function', function: { name } });
 const image = (url: string) => ({ messages: [{ role: 'user', content: [{ type: 'image_url', image_url: { url } }] }] });
 const called = { role: 'assistant', tool_calls: [{ id: 'call_1', function: { name: 'f', arguments: '{}' } }] };
+const nested = JSON.parse(`${'{"not":'.repeat(100)}{}${'}'.repeat(100)}`);
 const dangling = { type: 'json_schema', json_schema: { schema: { items: { $ref: '#/$defs/gone' } } } };
 
 test.each([
@@ -72,6 +73,7 @@ test.each([
   ['messages', { messages: [] }],
   ['messages', { messages: Array(10_001).fill(0) }],
   ['messages', { messages: [{ role: 'user', content: ' ' }] }],
+  ['messages.0.content.0', { messages: Array(5000).fill({ role: 'user', content: Array(1000).fill(0) }) }],
   ['messages.0.role', { messages: [{ role: 'robot', content: 'Hello' }] }],
   ['messages.0.content.0.type', { messages: [{ role: 'user', content: [{ type: 'input_audio' }] }] }],
   ['messages.1.tool_calls', { messages: [...HELLO.messages, called] }],
@@ -80,6 +82,7 @@ test.each([
   ['messages.0.content.0.image_url.url', image('data:image/png;base64,R0lGODlh')],
   ['messages.0.content.0.image_url.url', image('data:image/png;base64,iVBORw0KGgo…')],
   ['tools', { tools: Array.from({ length: 129 }, (_, n) => tool(`f${n}`)) }],
+  ['tools.0.function.parameters', { tools: [{ type: 'function', function: { name: 'f', parameters: nested } }] }],
   ['tools.1.function.name', { tools: [tool('f'), tool('f')] }],
   ['tools', { ...HOSTED, tools: [tool('f')] }],
   ['tool_choice', { tool_choice: 'required' }],
@@ -148,6 +151,17 @@ test('a waiting caller learns that its job was paused or canceled', async () => 
     await relay.post(`/v1/bridge/jobs/${await pendingJob()}/${verb}`);
     expect((await waiting).status).toBe(status);
   }
+});
+
+test('a full queue answers 429, and says when to try again', async () => {
+  const thousand = 'WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 1000)';
+  queryStore(
+    machine,
+    `${thousand} INSERT INTO jobs SELECT n, 'other', 'paused', doc FROM numbers, (SELECT doc FROM jobs LIMIT 1)`,
+  );
+  const { status, headers, body } = await relay.post(PATH, HELLO);
+  queryStore(machine, `DELETE FROM jobs WHERE client = 'other'`);
+  expect([status, headers.get('Retry-After'), body.error.type]).toEqual([429, '5', 'rate_limit_error']);
 });
 
 test('a paused relay answers 503, also to a caller that is already waiting', async () => {

@@ -4,11 +4,28 @@ import { JOB_MODES } from '../../shared/jobs/job.ts';
 const MOST_MESSAGES = 10_000;
 const MOST_TOOLS = 128;
 const MOST_PARTS = 1000;
+const MOST_LEVELS = 100;
 
-/** The length is checked first, so that an enormous list is refused without being read. */
-const upTo = <Item extends z.ZodType>(most: number, item: Item) => z.array(z.unknown()).max(most).pipe(z.array(item));
+/** Unlike a plain array it stops at the first fault, as a body has room for millions. */
+function upTo<Item>(most: number, schema: z.ZodType<Item>) {
+  return z
+    .array(z.unknown())
+    .max(most)
+    .transform((list, context) => {
+      const items: Item[] = [];
+      for (const [at, item] of list.entries()) {
+        const result = schema.safeParse(item);
+        if (result.success) items.push(result.data);
+        for (const { path, message } of result.error?.issues ?? []) {
+          context.addIssue({ code: 'custom', message, path: [at, ...path], continue: false });
+        }
+        if (!result.success) return z.NEVER;
+      }
+      return items;
+    });
+}
 
-const contentOf = <Part extends z.ZodType>(part: Part) =>
+const contentOf = <Part>(part: z.ZodType<Part>) =>
   z.preprocess(
     (value) => (typeof value === 'string' ? [{ type: 'text', text: value }] : value),
     upTo(MOST_PARTS, part),
@@ -21,7 +38,13 @@ const imagePart = z.object({ type: z.literal('image_url'), image_url: z.object({
 const refusalPart = z.object({ type: z.literal('refusal'), refusal: text });
 
 const functionName = z.string().regex(/^[\w-]{1,64}$/, 'Expected up to 64 letters, digits, dashes or underscores');
-const jsonSchema = z.record(z.string(), z.unknown());
+const isWithin = (levels: number, value: unknown): boolean =>
+  typeof value !== 'object' ||
+  !value ||
+  (levels > 0 && Object.values(value).every((inner) => isWithin(levels - 1, inner)));
+const jsonSchema = z
+  .record(z.string(), z.unknown())
+  .refine((schema) => isWithin(MOST_LEVELS, schema), `Expected at most ${MOST_LEVELS} levels of nesting`);
 const namedFunction = z.object({ type: z.literal('function'), function: z.object({ name: functionName }) });
 
 const toolCall = z.object({
