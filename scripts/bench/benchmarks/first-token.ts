@@ -15,9 +15,9 @@ import { sideBySide } from '../sampling.ts';
 
 const PROMPT = 'Name a bird.';
 const ANSWER = 'Kingfisher';
-const ROUNDS = 9;
+const ROUNDS = 15;
 /** Time for a relay to finish its start, or to warm its next worker, so that neither slows the other side. */
-const SETTLE_MS = 1000;
+const SETTLE_MS = 500;
 
 const DIRECT = {
   claude: ['-p', '--output-format', 'stream-json', '--include-partial-messages', '--verbose'],
@@ -35,7 +35,7 @@ async function timeToAnswer(start: number, output: AsyncIterable<Uint8Array> | n
   return took;
 }
 
-async function compare(machine: Machine, program: keyof typeof DIRECT): Promise<Figure[]> {
+async function compare(machine: Machine, program: keyof typeof DIRECT, paid: string): Promise<Figure[]> {
   const start = () => startRelay(machine, ['--no-desktop-notify']);
   const relay = await start();
   const headers = { Authorization: `Bearer ${await relay.token()}` };
@@ -75,7 +75,7 @@ async function compare(machine: Machine, program: keyof typeof DIRECT): Promise<
   });
 
   const versus = (what: string, { ours, baseline }: typeof warm): Figure => ({
-    what: `First token from ${program}, ${what}`,
+    what: `First token from ${program} on ${paid}, ${what}`,
     value: ours,
     unit: 'ms',
     baseline: { what: 'starting it directly', value: baseline },
@@ -92,5 +92,10 @@ export async function measure(): Promise<Figure[]> {
   await using machine = new Machine();
   installClaudeCode(machine, machine.own(await startAnthropicMock(() => anthropic.say(ANSWER))), 'subscription');
   installCodex(machine, machine.own(await startOpenAiMock(() => openai.say(ANSWER))), 'subscription');
-  return [...(await compare(machine, 'claude')), ...(await compare(machine, 'codex'))];
+  const onPlans = [...(await compare(machine, 'claude', 'a plan')), ...(await compare(machine, 'codex', 'a plan'))];
+
+  // With a key in the environment, the relay must first learn that no plan could pay instead.
+  await using keyed = new Machine();
+  installClaudeCode(keyed, keyed.own(await startAnthropicMock(() => anthropic.say(ANSWER))), 'api-key');
+  return [...onPlans, ...(await compare(keyed, 'claude', 'a key'))];
 }
