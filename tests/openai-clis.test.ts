@@ -1,11 +1,11 @@
-import { rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decode } from 'fast-png';
 import type OpenAI from 'openai';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { drawStripes } from '../bridge-server/openai/probe-image.ts';
 import { HOUR } from '../shared/time.ts';
-import { startAnthropicMock } from './rig/anthropic/mock.ts';
+import { inOrder, startAnthropicMock } from './rig/anthropic/mock.ts';
 import * as anthropic from './rig/anthropic/replies.ts';
 import { installClaudeCode } from './rig/claude-code.ts';
 import { installCodex } from './rig/codex.ts';
@@ -156,6 +156,19 @@ describe.each([
     expect((await relay.overview()).sessions).toEqual([]);
   });
 
+  test('a long history with 128 tools arrives whole and in order', async () => {
+    api.respond = () => say('Done.');
+    const numbers = Array.from({ length: 2001 }, (_, n) => `turn-${n}`);
+    const messages = numbers.map((content, n) => ({
+      role: n % 2 ? ('assistant' as const) : ('user' as const),
+      content,
+    }));
+    const tools = numbers.slice(0, 128).map((_, n) => ({ type: 'function' as const, function: { name: `tool_${n}` } }));
+    await client.chat.completions.create({ model, messages, tools });
+    expect(api.requests.at(-1)?.text.match(/turn-\d+/g)).toEqual(numbers);
+    expect(new Set(sent().match(/tool_\d+/g)).size).toBe(128);
+  });
+
   test('the image check passes only for a model that sees', async () => {
     const path = '/v1/bridge/image-input/probes';
     async function verdict(): Promise<string> {
@@ -181,6 +194,26 @@ describe.each([
     expect(await ended).toMatchObject({ code: 'invalid_api_key' });
     await jobReaches(relay, id, 'canceled');
   });
+});
+
+test('a native job edits the project and streams what it says', async () => {
+  const file = join(machine.project, 'bird.txt');
+  apis.claude.respond = inOrder(
+    anthropic.callTool('Write', { file_path: file, content: 'Wren' }),
+    anthropic.say('Written.'),
+  );
+  const { token } = await machine.json<{ token: string }>(
+    'token',
+    'create',
+    'coder',
+    '--scope',
+    'submit',
+    '--profile',
+    'claude',
+  );
+  const request = { ...ask('bridge/claude', 'Name a bird in a file'), bridge: { execution: 'agent' } };
+  expect(await (await openAiClient(relay, token)).chat.completions.stream(request).finalContent()).toBe('Written.');
+  expect(readFileSync(file, 'utf8')).toBe('Wren');
 });
 
 // These leave both accounts at their limits, so they come last.

@@ -1,10 +1,15 @@
 import type { ServerResponse } from 'node:http';
+import { finished } from 'node:stream';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import type { Answer, FunctionCall, Usage } from '../../shared/jobs/completion.ts';
 import type { Job } from '../../shared/jobs/job.ts';
+import { SECOND } from '../../shared/time.ts';
 import { json } from '../http/app.ts';
 import { type ApiError, errorBody, errorResponse } from './errors.ts';
 import { modelId } from './models.ts';
+
+/** A native job can be silent for minutes, and clients give up on a stream that is. */
+const HEARTBEAT = 15 * SECOND;
 
 /** One way to deliver a job's answer. */
 export interface Reply {
@@ -57,6 +62,8 @@ export function streamedReply(job: Job, response: ServerResponse, withUsage: boo
     if (response.headersSent) return void response.write(frames);
     response.writeHead(200, { 'Content-Type': 'text/event-stream; charset=utf-8', 'Cache-Control': 'no-store' });
     response.write(chunk({ role: 'assistant', content: '' }) + frames);
+    const heartbeat = setInterval(() => response.writableEnded || response.write(': alive\n\n'), HEARTBEAT);
+    finished(response, () => clearInterval(heartbeat));
   }
 
   function text(content: string): void {
