@@ -49,7 +49,7 @@ export function Paired({ link }: { link: Link }) {
         )}
         {overview.paused && (
           <Notice tone="warning" icon={CirclePause}>
-            <p>Everything was revoked, and the relay is paused.</p>
+            <p>The relay is paused. It starts no job and executes no handoff.</p>
           </Notice>
         )}
         {action && <ActionCard link={link} action={action} review={review} overview={overview} />}
