@@ -123,7 +123,8 @@ export async function startRelay(options: RelayOptions) {
   const workflows = startWorkflows({ db, core, jobs, announce: notifier.announce, signal });
   const tokens = createTokens(db, core);
   const registry = createRegistry(db, core, command);
-  const emergency = lockdown(db, core, tokens, stored.handoffs);
+  const signIn = createSignIn(core, tokens, url);
+  const emergency = lockdown({ db, core, tokens, signIn, handoffs: stored.handoffs, queue: jobs.queue, workflows });
   const gateway = createGateway(core, (text) => hash('sha256', text), {
     ...handoffs.executors,
     ...registry.executors,
@@ -131,7 +132,6 @@ export async function startRelay(options: RelayOptions) {
     ...jobs.admissions.executors,
     ...workflows.executors,
   });
-  const signIn = createSignIn(core, tokens, url);
   channels.push(extensionChannel(core, () => registry.list().some(({ kind }) => kind === 'extension')));
   const trigger = triggers(state, handoffs.drafts, notifier, warn);
   const mirror = mirrorDecisions(journal.events, config.audit_log, warn);

@@ -105,7 +105,7 @@ test('revoking everything ends tokens, streams, approvals and plans, and only th
   await approveProposal(machine, relay, approved);
   await relay.tool('execute_handoff', await approveProposal(machine, relay, executed));
 
-  expect(await machine.json('revoke-all')).toEqual({ ok: true, tokens: 2, approvals: 2 });
+  expect(await machine.json('revoke-all')).toEqual({ ok: true, tokens: 2, approvals: 2, jobs: 0 });
   await stream.text();
   expect((await relay.get('/relay/api/overview', { token: agentToken })).status).toBe(401);
 

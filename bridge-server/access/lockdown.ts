@@ -7,12 +7,23 @@ import { requireAccess } from '../http/guard.ts';
 import { post, type Route } from '../http/route.ts';
 import type { Core } from '../store/core.ts';
 import type { Database } from '../store/database.ts';
+import type { SignIn } from './sign-in.ts';
 import type { Tokens } from './tokens.ts';
 
 const UNPAUSE = 'unpause';
 
+interface Parts {
+  db: Database;
+  core: Core;
+  tokens: Tokens;
+  signIn: SignIn;
+  handoffs: HandoffTable;
+  queue: { pauseAll(call: Call): number };
+  workflows: { pauseAll(call: Call): void };
+}
+
 /** The emergency stop. Anyone who may control can pull it; only the person can lift the pause. */
-export function lockdown(db: Database, core: Core, tokens: Tokens, handoffs: HandoffTable) {
+export function lockdown({ db, core, tokens, signIn, handoffs, queue, workflows }: Parts) {
   const { state } = core;
 
   function setPaused(kind: 'paused' | 'revoked_all' | 'unpaused', { now: at, actor }: Call, summary: string): Changes {
@@ -51,9 +62,13 @@ export function lockdown(db: Database, core: Core, tokens: Tokens, handoffs: Han
     post('/relay/api/revoke-all', 'control', ({ actor }) =>
       core.decide(actor, (call) => {
         const revoked = tokens.revokeAll();
+        signIn.forgetLinks();
+        // Each is paused by itself, so that lifting the relay's pause starts nothing that a revoked caller asked for.
+        const jobs = queue.pauseAll(call);
+        workflows.pauseAll(call);
         const voided = voidEverything(state, handoffs.inFlight(), call);
-        const value = { ok: true, tokens: revoked, approvals: voided.events?.length ?? 0 };
-        const summary = `Revoked ${value.tokens} tokens and ${value.approvals} open approvals, and paused`;
+        const value = { ok: true, tokens: revoked, approvals: voided.events?.length ?? 0, jobs };
+        const summary = `Revoked ${value.tokens} tokens and ${value.approvals} open approvals, and paused the relay and ${jobs} jobs`;
         return { value, changes: merge(voided, setPaused('revoked_all', call, summary)) };
       }),
     ),

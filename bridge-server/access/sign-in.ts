@@ -31,6 +31,8 @@ export function createSignIn(core: Core, tokens: Tokens, url: string) {
       return `${url}/app/#code=${code}`;
     },
 
+    forgetLinks: () => linkExpiries.clear(),
+
     redeem(code: string): Promise<string> {
       const expiry = linkExpiries.get(code) ?? 0;
       linkExpiries.delete(code);

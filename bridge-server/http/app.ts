@@ -48,6 +48,8 @@ export function serveRoutes(routes: Route[], gate: Gate, warn: (error: unknown) 
       const caller = identify(gate, incoming);
       requireAccess(caller, access, gate.site === null);
       const body = method === 'POST' ? await readJson(incoming, bodyLimit) : undefined;
+      // A sender can hold its body back until after its token is revoked.
+      if (caller?.revoked.aborted) identify(gate, incoming);
       const result = await handle({
         caller,
         actor: caller?.actor ?? 'anonymous',

@@ -9,7 +9,7 @@ import {
   type JobRoute,
   jobKey,
 } from '../../shared/jobs/job.ts';
-import { afterAttempt, obey, takeFollowUp, type Verb, withStatus } from '../../shared/jobs/transitions.ts';
+import { afterAttempt, obey, takeFollowUp, type Verb, verbsFor, withStatus } from '../../shared/jobs/transitions.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Call } from '../../shared/state.ts';
 import { clip, label } from '../../shared/text.ts';
@@ -140,6 +140,15 @@ export function createQueue(core: Core, table: JobTable, profiles: Profiles) {
     onChange: (follow: (job: Job, call: Call) => void) => void followers.push(follow),
 
     command: (id: string, verb: Verb, call: Call) => move(obey(find(id), verb), call),
+
+    /** Gives how many it paused. A job that is not in the background ends when its caller leaves. */
+    pauseAll(call: Call): number {
+      const moving = table
+        .withStatus('queued', 'running', 'paused')
+        .filter((job) => job.background && verbsFor(job).includes('pause'));
+      for (const job of moving) move(obey(job, 'pause'), call);
+      return moving.length;
+    },
 
     followUp(id: string, text: string, call: Call): Job {
       const job = find(id);

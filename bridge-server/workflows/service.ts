@@ -1,5 +1,6 @@
 import { spend } from '../../shared/approvals/action.ts';
 import type { Executor } from '../../shared/host/gateway.ts';
+import type { Call } from '../../shared/state.ts';
 import type { Jobs } from '../jobs/service.ts';
 import type { Core } from '../store/core.ts';
 import type { Database } from '../store/database.ts';
@@ -39,5 +40,12 @@ export function startWorkflows({ db, core, jobs, announce, signal }: Parts) {
     [STEP_APPROVAL]: { onApproval: (action) => ({ actions: [spend(action)] }) },
   };
   const routes = [...templateRoutes(core, table, jobs), ...runRoutes(core, table, runs, jobs)];
-  return { executors, routes: routes.map((route) => ({ ...route, bodyLimit: BODY_LIMIT })) };
+  return {
+    executors,
+    routes: routes.map((route) => ({ ...route, bodyLimit: BODY_LIMIT })),
+    /** Only inside a transaction. */
+    pauseAll(call: Call): void {
+      for (const { id } of table.liveRuns()) runs.command(id, 'pause', call);
+    },
+  };
 }

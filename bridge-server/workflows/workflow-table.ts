@@ -23,6 +23,9 @@ export function workflowTable(db: Database) {
       upsert.run(run.id, run.client, asks, JSON.stringify(run));
     },
 
+    /** Those that could start a step without being resumed. */
+    liveRuns: () => db.docs<Run>(`SELECT doc FROM runs WHERE doc ->> 'status' IN ('running', 'needs_you')`),
+
     /** Those with a step that waits for an approval. */
     askingRuns: () => db.docs<Run>('SELECT doc FROM runs WHERE asks'),
   };

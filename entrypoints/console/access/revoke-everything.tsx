@@ -10,8 +10,11 @@ import { relay } from '../relay/client.ts';
 const EFFECTS = [
   { label: 'Revoked', value: "Every API token and every console tab's, this one included" },
   { label: 'Cancelled', value: 'Every proposal, approval and grant, and each handoff that has not started' },
-  { label: 'Paused', value: 'The relay starts nothing until you approve lifting the pause' },
-  { label: 'Kept', value: 'Running agents, passkeys and paired extensions' },
+  {
+    label: 'Paused',
+    value: 'The relay, until you approve lifting the pause, and each job and workflow, until you resume it',
+  },
+  { label: 'Kept', value: 'Your own sessions, passkeys and paired extensions' },
 ];
 
 export function RevokeEverything() {
@@ -30,7 +33,9 @@ export function RevokeEverything() {
     <section class="card revoke" aria-label="Emergency stop">
       <div>
         <h2>Emergency stop</h2>
-        <p class="muted">Revokes every token and open approval, and pauses the relay. Your agents keep running.</p>
+        <p class="muted">
+          Revokes every token and open approval, and pauses the relay and its jobs. Your own sessions keep running.
+        </p>
       </div>
       <Button look="danger" onPress={() => setAsking(true)}>
         <OctagonX />
