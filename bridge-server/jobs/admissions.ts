@@ -2,13 +2,14 @@ import { hash } from 'node:crypto';
 import * as z from 'zod';
 import { type Action, type Field, newAction, propose, spend, statusAt } from '../../shared/approvals/action.ts';
 import type { Executor } from '../../shared/host/gateway.ts';
+import { isInBrowser } from '../../shared/jobs/abilities.ts';
 import type { NeedsApproval } from '../../shared/jobs/api.ts';
 import { clientOf, PERSON, REQUEST } from '../../shared/jobs/privacy.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Call } from '../../shared/state.ts';
 import { after, clockTime, HOUR, iso } from '../../shared/time.ts';
 import { json } from '../http/app.ts';
-import type { Caller, Incoming } from '../http/route.ts';
+import type { Incoming } from '../http/route.ts';
 import type { Core } from '../store/core.ts';
 import type { Database } from '../store/database.ts';
 import { forAudit } from './queue.ts';
@@ -46,9 +47,6 @@ export const needsApproval = (value: unknown): value is NeedsApproval =>
   typeof value === 'object' && value !== null && 'status' in value && value.status === 'needs_approval';
 
 export const answerAdmission = (admitted: unknown) => json(admitted, needsApproval(admitted) ? 202 : 200);
-
-/** A browser agent can use these tokens, so what they ask for is only ever a proposal. */
-export const isInBrowser = (caller: Caller | null) => caller?.kind === 'console' || caller?.kind === 'extension';
 
 export type Admissions = ReturnType<typeof createAdmissions>;
 

@@ -1,10 +1,10 @@
 import type { Scope } from '../../shared/api.ts';
+import { coversProfile, isInBrowser } from '../../shared/jobs/abilities.ts';
 import type { Job, JobMode } from '../../shared/jobs/job.ts';
 import { maySee } from '../../shared/jobs/privacy.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { requireAccess } from '../http/guard.ts';
 import type { Caller } from '../http/route.ts';
-import { isInBrowser } from './admissions.ts';
 import type { Queue } from './queue.ts';
 
 /** A browser's request passes, as whatever it would start only becomes a proposal. */
@@ -19,7 +19,7 @@ export function requireMayStart(caller: Caller | null, mode: JobMode, profile: s
 
 /** Native work needs a token that names the profile. */
 export function requireProfile(caller: Caller | null, mode: JobMode, profile: string): void {
-  if (caller?.kind !== 'token' || mode !== 'agent' || caller.profiles.includes(profile)) return;
+  if (coversProfile(caller, mode, profile)) return;
   const message = `This token does not name the profile "${profile}", which a native job needs.`;
   throw new Refusal('FORBIDDEN', message, `Create one with --profile ${profile}.`);
 }

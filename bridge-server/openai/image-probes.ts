@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isInBrowser } from '../../shared/jobs/abilities.ts';
 import type { ImageProbe } from '../../shared/jobs/api.ts';
 import { singleTurn } from '../../shared/jobs/completion.ts';
 import { FINISHED } from '../../shared/jobs/job.ts';
@@ -6,7 +7,6 @@ import type { Profile } from '../../shared/jobs/profile.ts';
 import { json } from '../http/app.ts';
 import { requireAccess } from '../http/guard.ts';
 import { get, post, type Route } from '../http/route.ts';
-import { isInBrowser } from '../jobs/admissions.ts';
 import type { Jobs } from '../jobs/service.ts';
 import type { Database } from '../store/database.ts';
 import { drawStripes, namesStripes, QUESTION, randomStripes } from './probe-image.ts';

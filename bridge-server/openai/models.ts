@@ -1,9 +1,8 @@
+import { modelId } from '../../shared/jobs/api.ts';
 import type { Profile } from '../../shared/jobs/profile.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { label } from '../../shared/text.ts';
 import type { Profiles } from '../jobs/profiles.ts';
-
-export const modelId = (profile: string) => `bridge/${profile}`;
 
 export function viewModel({ name, worker }: Profile) {
   return { id: modelId(name), object: 'model', created: Math.floor(performance.timeOrigin / 1000), owned_by: worker };

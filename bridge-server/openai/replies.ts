@@ -1,12 +1,12 @@
 import type { ServerResponse } from 'node:http';
 import { finished } from 'node:stream';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
+import { modelId } from '../../shared/jobs/api.ts';
 import type { Answer, FunctionCall, Usage } from '../../shared/jobs/completion.ts';
 import type { Job } from '../../shared/jobs/job.ts';
 import { SECOND } from '../../shared/time.ts';
 import { json } from '../http/app.ts';
 import { type ApiError, errorBody, errorResponse } from './errors.ts';
-import { modelId } from './models.ts';
 
 /** A native job can be silent for minutes, and clients give up on a stream that is. */
 const HEARTBEAT = 15 * SECOND;

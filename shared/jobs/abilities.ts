@@ -8,14 +8,12 @@ type Caller = BridgeStatus['caller'];
 export const isInBrowser = (caller: Pick<Caller, 'kind'> | null) =>
   caller?.kind === 'console' || caller?.kind === 'extension';
 
-export const scopeToStart = (caller: Pick<Caller, 'kind'> | null) => (isInBrowser(caller) ? 'control' : 'submit');
-
 /** A token starts native work only on the profiles that it names. */
 export function coversProfile(caller: Caller | null, mode: JobMode, profile: string): boolean {
   return caller?.kind !== 'token' || mode !== 'agent' || caller.profiles.includes(profile);
 }
 
-export const maySubmit = (caller: Caller) => caller.scopes.includes(scopeToStart(caller));
+export const maySubmit = (caller: Caller) => caller.scopes.includes(isInBrowser(caller) ? 'control' : 'submit');
 
 export function mayStart(caller: Caller, mode: JobMode, profile: string): boolean {
   return maySubmit(caller) && coversProfile(caller, mode, profile);

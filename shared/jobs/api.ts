@@ -5,6 +5,9 @@ import type { Attempt, Job, JobMessage } from './job.ts';
 import type { Profile } from './profile.ts';
 import type { Verb } from './transitions.ts';
 
+/** A profile's name in the OpenAI-compatible API. */
+export const modelId = (profile: string) => `bridge/${profile}`;
+
 /** The answer, with status 202, when the console asks for something that only the person can allow. */
 export interface NeedsApproval {
   status: 'needs_approval';

@@ -1,7 +1,7 @@
 import { CircleCheck, TriangleAlert } from 'lucide-preact';
 import type { Overview } from '../../../shared/api.ts';
 import { mayAdminister } from '../../../shared/jobs/abilities.ts';
-import type { BridgeStatus } from '../../../shared/jobs/api.ts';
+import { type BridgeStatus, modelId } from '../../../shared/jobs/api.ts';
 import { visible } from '../../../shared/text.ts';
 import { Badge } from '../../../shared/ui/badge.tsx';
 import { Button } from '../../../shared/ui/button.tsx';
@@ -76,11 +76,11 @@ function Endpoint({ status: { base_url, profiles } }: Props) {
         <p>Model names</p>
         <p class="row wrap">
           {profiles.map(({ name }) => (
-            <Badge key={name}>{name}</Badge>
+            <Badge key={name}>{modelId(name)}</Badge>
           ))}
         </p>
       </div>
-      <p class="faint">A client names a profile as its model, and gives a token as its API key.</p>
+      <p class="faint">Each model is a profile. A client gives a token as its API key.</p>
     </Panel>
   );
 }

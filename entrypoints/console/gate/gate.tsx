@@ -5,6 +5,7 @@ import logo from '../logo.svg';
 import { relay } from '../relay/client.ts';
 import { useLive } from '../relay/live.ts';
 import { AskTerminal } from './ask-terminal.tsx';
+import { Destination } from './destination.tsx';
 import { OwnCommand } from './own-command.tsx';
 import { PasskeySignIn } from './passkey-sign-in.tsx';
 import './gate.css';
@@ -80,6 +81,8 @@ export function Gate() {
           <OwnCommand words="open" />
         </div>
         <PasteToken />
+        <hr />
+        <Destination />
       </div>
       <p class="faint">The token stays in this tab's memory, so a reload asks again.</p>
     </main>

@@ -82,7 +82,7 @@ export function NextStep(props: Props) {
               <strong>The open session has been switched,</strong> so there is nothing to resume. Send it a message.
             </>
           ) : (
-            <strong>The agent has started.</strong>
+            <strong>{handoff.plan === 'requeue' ? 'Its job is back in the queue.' : 'The agent has started.'}</strong>
           )}{' '}
           The handoff is verified once {visible(handoff.target)} answers.
         </p>

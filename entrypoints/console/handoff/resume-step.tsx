@@ -12,6 +12,7 @@ import { relay } from '../relay/client.ts';
 
 function situation(handoff: HandoffDetail, result: ResumeResult | undefined, handedBack: boolean): string {
   if (handoff.plan === 'pin') return 'Switching the open session. There is nothing to resume.';
+  if (handoff.plan === 'requeue') return 'Its job is going back into the queue, which resumes it.';
   if (handoff.plan === 'notify') return 'Waiting for the agent, which fetches its handoff and switches by itself.';
   if (result?.terminal) return `Opened in ${result.terminal}. Waiting for the agent to start.`;
   if (result) return 'No terminal could be opened, so resume it in one of yours.';

@@ -1,5 +1,6 @@
 import { Check } from 'lucide-preact';
 import type { HandoffStatus, HandoffView } from '../../../shared/handoffs/handoff.ts';
+import { launchedWord } from './standing.tsx';
 
 const STAGES_DONE: Partial<Record<HandoffStatus, number>> = {
   pending_approval: 1,
@@ -12,13 +13,7 @@ const STAGES_DONE: Partial<Record<HandoffStatus, number>> = {
 
 function stagesOf({ status, when, plan }: HandoffView): string[] {
   const waits = status === 'scheduled' || (when === 'at_reset' && status !== 'executed');
-  return [
-    'Proposed',
-    'Approved',
-    waits ? 'Scheduled' : 'Executed',
-    plan === 'pin' ? 'Switched' : 'Launched',
-    'Verified',
-  ];
+  return ['Proposed', 'Approved', waits ? 'Scheduled' : 'Executed', launchedWord(plan), 'Verified'];
 }
 
 export function Stages({ handoff }: { handoff: HandoffView }) {

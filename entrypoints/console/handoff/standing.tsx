@@ -5,6 +5,11 @@ import { Badge, type Tone } from '../../../shared/ui/badge.tsx';
 import { sentenceCase } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 
+export function launchedWord(plan: HandoffView['plan']): string {
+  if (plan === 'requeue') return 'Requeued';
+  return plan === 'pin' ? 'Switched' : 'Launched';
+}
+
 function lookOf({ status, plan, starts_at }: HandoffView): [word: string, tone: Tone, icon?: LucideIcon] {
   switch (status) {
     case 'pending_approval':
@@ -14,9 +19,10 @@ function lookOf({ status, plan, starts_at }: HandoffView): [word: string, tone: 
     case 'scheduled':
       return starts_at ? ['Scheduled', 'info', Clock] : ['Queued', 'info', Hourglass];
     case 'executed':
+      if (plan === 'requeue') return ['Requeuing', 'info', Hourglass];
       return plan === 'launch' ? ['Ready to resume', 'info', SquareTerminal] : ['Switching', 'info', Hourglass];
     case 'launched':
-      return [plan === 'pin' ? 'Switched' : 'Launched', 'info', Play];
+      return [launchedWord(plan), 'info', Play];
     case 'verified':
       return ['Verified', 'good', CircleCheck];
     default:

@@ -4,19 +4,18 @@ import type { JournalEvent } from '../../../shared/events.ts';
 import type {
   AttemptView,
   BridgeStatus,
+  ImageProbe,
   JobAudit,
   JobDetail,
   JobMessages,
   JobView,
   NeedsApproval,
 } from '../../../shared/jobs/api.ts';
-import type { ToolObservation } from '../../../shared/jobs/observation.ts';
+import type { ToolEvent } from '../../../shared/jobs/tool-calls.ts';
 import { relay } from './client.ts';
 import { useDeadlines, useLive } from './live.ts';
 
-export interface ToolEvent extends Omit<JournalEvent, 'data'> {
-  data: ToolObservation & { attempt: number };
-}
+export const IMAGE_PROBES = 'image-input/probes';
 
 export interface JobPage {
   jobs: JobView[];
@@ -39,6 +38,8 @@ export const bridge = {
   tools: async (id: string, after: number) =>
     (await askBridge<{ tools: ToolEvent[] }>(jobPath(id, `tools?${queryString({ after })}`))).tools,
   audit: (id: string) => askBridge<JobAudit>(jobPath(id, 'audit')),
+  stop: (id: string, verb: 'pause' | 'cancel') => askBridge(jobPath(id, verb), { body: {} }),
+  imageProbes: async () => (await askBridge<{ probes: ImageProbe[] }>(IMAGE_PROBES)).probes,
   pauseDispatch: () => askBridge('admin/pause', { body: {} }),
   resumeDispatch: () => askBridge('admin/resume', { body: {} }),
   askForGrant: (profile: string) => askBridge<NeedsApproval>('tab-grants', { body: { profile } }),

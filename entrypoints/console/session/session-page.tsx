@@ -1,10 +1,10 @@
-import { EyeOff, FileText } from 'lucide-preact';
+import { EyeOff, FileText, ListChecks } from 'lucide-preact';
 import type { Overview } from '../../../shared/api.ts';
 import { promptsOf } from '../../../shared/permissions/prompt.ts';
 import type { SessionView } from '../../../shared/sessions/view.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
-import { SESSIONS_HREF } from '../../../shared/ui/console-links.ts';
+import { jobHref, SESSIONS_HREF } from '../../../shared/ui/console-links.ts';
 import { displayName } from '../../../shared/ui/format.ts';
 import { ProblemNotice } from '../../../shared/ui/notice.tsx';
 import { Pending } from '../../../shared/ui/states.tsx';
@@ -36,7 +36,13 @@ function Heading({ session }: { session: SessionView }) {
         </div>
         {session.task && <p class="muted">{visible(session.task)}</p>}
       </div>
-      <div class="row">
+      <div class="row wrap">
+        {session.job_id && (
+          <a class="button plain" href={jobHref(session.job_id)}>
+            <ListChecks />
+            Open its job
+          </a>
+        )}
         <Button onPress={() => openOverlay('report')}>
           <FileText />
           Incident report

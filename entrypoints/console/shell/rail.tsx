@@ -11,6 +11,7 @@ import { attempt } from '../../../shared/ui/toast.tsx';
 import logo from '../logo.svg';
 import { relay } from '../relay/client.ts';
 import { route } from '../route.ts';
+import { Appearance } from './appearance.tsx';
 import { PALETTE_KEYS } from './keys.ts';
 import { closeOverlay, openOverlay } from './overlay.ts';
 import './rail.css';
@@ -87,6 +88,7 @@ export function Rail({ overview }: { overview: Overview | undefined }) {
         ))}
       </div>
       {overview && <RailMeters overview={overview} />}
+      <Appearance />
       <button type="button" class="rail-item" onClick={() => openOverlay('shortcuts')}>
         <Keyboard />
         <span>Shortcuts</span>

@@ -1,7 +1,6 @@
 import { useLayoutEffect } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
 import { inboxOf } from '../../../shared/sessions/inbox.ts';
-import { Dialog } from '../../../shared/ui/dialog.tsx';
 import { Pending } from '../../../shared/ui/states.tsx';
 import { Toast } from '../../../shared/ui/toast.tsx';
 import { lazy } from '../parts/lazy.tsx';
@@ -11,6 +10,7 @@ import { SessionPage } from '../session/session-page.tsx';
 import { SessionsPage } from '../sessions/sessions-page.tsx';
 import { AgentBanner } from './agent-banner.tsx';
 import { onShortcut } from './keys.ts';
+import { MenuDialog } from './menu-dialog.tsx';
 import { closeOverlay, overlay } from './overlay.ts';
 import { PausedBanner } from './paused-banner.tsx';
 import { Rail } from './rail.tsx';
@@ -20,6 +20,8 @@ import { TopBar } from './top-bar.tsx';
 const AccessPage = lazy(async () => (await import('../access/access-page.tsx')).AccessPage);
 const ActivityPage = lazy(async () => (await import('../activity/activity-page.tsx')).ActivityPage);
 const DiagnosticsPage = lazy(async () => (await import('../diagnostics/diagnostics-page.tsx')).DiagnosticsPage);
+const JobsPage = lazy(async () => (await import('../jobs/jobs-page.tsx')).JobsPage);
+const SetupPage = lazy(async () => (await import('../setup/setup-page.tsx')).SetupPage);
 const LimitsPage = lazy(async () => (await import('../limits/limits-page.tsx')).LimitsPage);
 const ReplayPage = lazy(async () => (await import('../replay/replay-page.tsx')).ReplayPage);
 const WorkflowsPage = lazy(async () => (await import('../workflows/workflows-page.tsx')).WorkflowsPage);
@@ -35,6 +37,10 @@ function CurrentView({ overview }: { overview: Overview }) {
       return <SessionsPage overview={overview} />;
     case 'session':
       return <SessionPage key={current.key} sessionKey={current.key} overview={overview} />;
+    case 'jobs':
+      return <JobsPage overview={overview} selected={current.id} />;
+    case 'setup':
+      return <SetupPage overview={overview} />;
     case 'limits':
       return <LimitsPage overview={overview} />;
     case 'access':
@@ -62,11 +68,7 @@ function CurrentOverlay({ overview }: { overview: Overview | undefined }) {
     case 'webmcp':
       return <WebMcpDialog />;
     case 'menu':
-      return (
-        <Dialog label="Menu" class="menu" onClose={closeOverlay}>
-          <Rail overview={overview} />
-        </Dialog>
-      );
+      return <MenuDialog overview={overview} />;
     default:
       return null;
   }

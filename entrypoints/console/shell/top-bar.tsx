@@ -6,6 +6,7 @@ import { displayName } from '../../../shared/ui/format.ts';
 import { connection } from '../relay/live.ts';
 import { route } from '../route.ts';
 import { webMcp } from '../webmcp.ts';
+import { ActionsJump } from './actions-jump.tsx';
 import { openOverlay } from './overlay.ts';
 import { VIEWS } from './views.ts';
 
@@ -55,6 +56,7 @@ export function TopBar({ overview }: { overview: Overview | undefined }) {
         <Menu />
       </Button>
       <Breadcrumb overview={overview} />
+      <ActionsJump />
       <span role="status">
         <Badge {...CONNECTION_LOOK[connection.value]} />
       </span>

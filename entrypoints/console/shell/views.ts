@@ -1,22 +1,26 @@
-import { Bot, Gauge, History, Inbox, ShieldCheck, Stethoscope, Workflow } from 'lucide-preact';
+import { Bot, Gauge, History, Inbox, ListChecks, Settings2, ShieldCheck, Stethoscope, Workflow } from 'lucide-preact';
 import {
   ACCESS_HREF,
   ACTIVITY_HREF,
   DIAGNOSTICS_HREF,
+  JOBS_HREF,
   LIMITS_HREF,
   REPLAY_HREF,
   SESSIONS_HREF,
+  SETUP_HREF,
   WORKFLOWS_HREF,
 } from '../../../shared/ui/console-links.ts';
 
 export const VIEWS = {
   sessions: { title: 'Sessions', href: SESSIONS_HREF, icon: Inbox },
-  limits: { title: 'Limits', href: LIMITS_HREF, icon: Gauge },
+  jobs: { title: 'Jobs', href: JOBS_HREF, icon: ListChecks },
   workflows: { title: 'Workflows', href: WORKFLOWS_HREF, icon: Workflow },
+  limits: { title: 'Limits', href: LIMITS_HREF, icon: Gauge },
   activity: { title: 'Agent activity', href: ACTIVITY_HREF, icon: Bot },
   replay: { title: 'Replay', href: REPLAY_HREF, icon: History },
   access: { title: 'Access', href: ACCESS_HREF, icon: ShieldCheck },
   diagnostics: { title: 'Diagnostics', href: DIAGNOSTICS_HREF, icon: Stethoscope },
+  setup: { title: 'Providers & setup', href: SETUP_HREF, icon: Settings2 },
 };
 
 export type View = keyof typeof VIEWS;
