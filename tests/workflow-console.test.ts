@@ -23,24 +23,29 @@ test('on a phone, a template is corrected, saved and run to its end', async ({ m
   await approveNext(machine, relay);
 
   await fill(page, 'who', '<b>Ada</b>');
+  await page.setViewport({ width: 390, height: 420 });
+  await page.evaluate(() => scrollTo(0, 0));
+  await press(page, 'Actions');
+  await page.waitForSelector('.action-row:focus');
   await press(page, 'Start workflow');
+  await page.setViewport({ width: 390, height: 844 });
   await shows(page, '<b>Ada</b>', '.admission');
   await approveNext(machine, relay);
   await press(page, 'Pause run');
   await press(page, 'Resume run');
   await approveNext(machine, relay);
   await shows(page, 'Queued', '.run');
-  const [{ id, steps }] = (await relay.get(RUNS)).body.runs;
+  const [{ id }] = (await relay.get(RUNS)).body.runs;
   expect(await answerStep(relay, id, 'step-1')).toBe('Greet <b>Ada</b>');
   await shows(page, 'Succeeded', '.run header');
-  expect(await page.$eval('.run a', ({ hash }) => hash)).toBe(`#/jobs?id=${steps[0].job_id}`);
   expect(await fitsWidth(page)).toBe(true);
 
   await press(page, 'Delete template');
   await press(page, 'Delete');
   await approveNext(machine, relay);
   await shows(page, 'No templates yet');
-  await shows(page, 'greet', '.run');
+  await page.locator('::-p-aria(Open step step-1)').click();
+  await shows(page, 'Greet <b>Ada</b>', 'main');
 });
 
 test('starting again after a lost answer gives the same run, with its JSON inputs', async ({

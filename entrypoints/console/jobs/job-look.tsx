@@ -14,7 +14,7 @@ import {
 import type { Job, JobMode, JobStatus } from '../../../shared/jobs/job.ts';
 import { Badge, type Tone } from '../../../shared/ui/badge.tsx';
 
-type Look = [word: string, tone: Tone, icon: LucideIcon];
+export type Look = [word: string, tone: Tone, icon: LucideIcon];
 
 const STATUS_LOOKS: Record<JobStatus, Look> = {
   queued: ['Queued', 'neutral', Hourglass],
@@ -42,8 +42,9 @@ export function lookOfJob({ status, paused_for }: Standing): Look {
   return paused_for === 'needs_you' ? ['Needs you', 'danger', Hand] : STATUS_LOOKS[status];
 }
 
-export function JobBadge({ job }: { job: Standing }) {
-  const [word, tone, icon] = lookOfJob(job);
+export const JobBadge = ({ job }: { job: Standing }) => <LookBadge look={lookOfJob(job)} />;
+
+export function LookBadge({ look: [word, tone, icon] }: { look: Look }) {
   return (
     <Badge tone={tone} icon={icon}>
       {word}

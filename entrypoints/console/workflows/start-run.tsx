@@ -6,6 +6,7 @@ import { messageOf } from '../../../shared/text.ts';
 import { Notice } from '../../../shared/ui/notice.tsx';
 import { missingProfile } from '../../../shared/workflows/abilities.ts';
 import type { Template } from '../../../shared/workflows/template.ts';
+import { ActionRow } from '../parts/action-row.tsx';
 import { AdmissionCard } from '../parts/admission-card.tsx';
 import { Check, TextField } from '../parts/form-fields.tsx';
 import { useAdmission } from '../relay/admission.ts';
@@ -81,7 +82,7 @@ export function StartRun({ template, caller, overview }: Props) {
           </Check>
         </details>
       )}
-      <div class="row wrap">
+      <ActionRow>
         <button
           type="submit"
           class={`button ${admission.action_id ? 'plain' : 'primary'}`}
@@ -93,7 +94,7 @@ export function StartRun({ template, caller, overview }: Props) {
         <span class="faint" role="status">
           {started && `Started ${started}.`}
         </span>
-      </div>
+      </ActionRow>
       <AdmissionCard
         admission={admission}
         overview={overview}

@@ -1,34 +1,27 @@
-import {
-  Ban,
-  CircleCheck,
-  CircleDashed,
-  CirclePause,
-  CirclePlay,
-  Clock,
-  Hand,
-  type LucideIcon,
-  TriangleAlert,
-} from 'lucide-preact';
-import { Badge, type Tone } from '../../../shared/ui/badge.tsx';
-import { sentenceCase } from '../../../shared/ui/format.ts';
+import { Ban, CircleDashed, CircleX, Hand } from 'lucide-preact';
 import type { StepStatus } from '../../../shared/workflows/run.ts';
+import { type Look, LookBadge, lookOfJob } from '../jobs/job-look.tsx';
 
-const LOOKS: [StepStatus[], Tone, LucideIcon][] = [
-  [['running'], 'info', CirclePlay],
-  [['succeeded'], 'good', CircleCheck],
-  [['needs_you', 'needs_approval'], 'warning', Hand],
-  [['limited'], 'warning', Clock],
-  [['paused', 'pause_requested'], 'neutral', CirclePause],
-  [['canceled', 'cancel_requested', 'skipped'], 'neutral', Ban],
-  [['failed', 'timed_out', 'interrupted', 'not_approved', 'not_started'], 'danger', TriangleAlert],
-];
+function lookOf(status: StepStatus): Look {
+  switch (status) {
+    case 'waiting':
+      return ['Waiting', 'neutral', CircleDashed];
+    case 'needs_approval':
+      return ['Needs approval', 'warning', Hand];
+    case 'not_approved':
+      return ['Not approved', 'danger', CircleX];
+    case 'not_started':
+      return ['Not started', 'danger', CircleX];
+    case 'skipped':
+      return ['Skipped', 'neutral', Ban];
+    case 'limited':
+      return lookOfJob({ status: 'paused', paused_for: 'limit' });
+    case 'needs_you':
+      return lookOfJob({ status: 'paused', paused_for: status });
+    default:
+      return lookOfJob({ status });
+  }
+}
 
 /** Every status of a run is also one of a step. */
-export function StepBadge({ status }: { status: StepStatus }) {
-  const [, tone, icon = CircleDashed] = LOOKS.find(([statuses]) => statuses.includes(status)) ?? [];
-  return (
-    <Badge tone={tone} icon={icon}>
-      {sentenceCase(status)}
-    </Badge>
-  );
-}
+export const StepBadge = ({ status }: { status: StepStatus }) => <LookBadge look={lookOf(status)} />;

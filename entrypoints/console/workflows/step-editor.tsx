@@ -1,15 +1,10 @@
 import { ArrowDown, ArrowUp, Trash2 } from 'lucide-preact';
 import type { ComponentChildren } from 'preact';
-import type { JobMode } from '../../../shared/jobs/job.ts';
+import { JOB_MODES } from '../../../shared/jobs/job.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import type { DraftStep } from '../../../shared/workflows/draft.ts';
+import { MODE_NAMES } from '../jobs/job-look.tsx';
 import { Check, ChoiceField, TextField, toggled } from '../parts/form-fields.tsx';
-
-const MODES: [JobMode, string][] = [
-  ['agent', 'Native coding job'],
-  ['inference', 'Text completion'],
-  ['channel', 'Host conversation'],
-];
 
 interface Props {
   step: DraftStep;
@@ -59,7 +54,12 @@ export function StepEditor({ step, steps, profiles, onChange, children }: Props)
             options={[...new Set([...profiles, step.profile])].map((profile) => [profile, profile])}
             onPick={(profile) => set({ profile })}
           />
-          <ChoiceField label="Mode" value={step.mode} options={MODES} onPick={(mode) => set({ mode })} />
+          <ChoiceField
+            label="Mode"
+            value={step.mode}
+            options={JOB_MODES.map((mode) => [mode, MODE_NAMES[mode]])}
+            onPick={(mode) => set({ mode })}
+          />
         </div>
         <TextField label="Instructions" rows={3} value={step.prompt} onInput={(prompt) => set({ prompt })} />
         <div>
