@@ -51,7 +51,7 @@ export function eventTable(db: Database) {
     /** A stream cannot continue from before this id. */
     prunedThrough,
 
-    /** The totals are raised once per kind, as a trigger for each row would double the cost of a busy commit. */
+    /** The totals are raised once per kind, which costs a busy commit less than a trigger on each row. */
     append(batch: NewEvent[]): JournalEvent[] {
       const stored = batch.map(insert);
       const kinds = Map.groupBy(
