@@ -1,9 +1,6 @@
-import { text } from 'node:stream/consumers';
-import spawn from 'cross-spawn';
 import * as z from 'zod';
 import type { Billing } from '../../../shared/sessions/session.ts';
-import { SECOND } from '../../../shared/time.ts';
-import type { Launch } from '../headless/cli.ts';
+import { briefly, type Launch, startCli } from '../headless/cli.ts';
 import { type Ask, withAppServer } from './app-server.ts';
 import { VENDOR } from './notes.ts';
 
@@ -42,17 +39,10 @@ export async function askAccount(ask: Ask): Promise<Omit<Catalog, 'models'>> {
 }
 
 /** Every model that the CLI knows, with all that it knows of each. */
-export async function describeModels({ program, ...place }: Launch) {
-  const child = spawn(program, ['debug', 'models'], {
-    ...place,
-    stdio: ['ignore', 'pipe', 'ignore'],
-    timeout: 10 * SECOND,
-  });
-  // A failure to start also ends the output.
-  child.on('error', () => {});
-  const printed = child.stdout ? await text(child.stdout) : '';
-  if (!printed) throw new Error('"codex debug models" failed');
-  return z.object({ models: z.array(z.looseObject({})) }).parse(JSON.parse(printed)).models;
+export function describeModels(launch: Launch): Promise<object[]> {
+  const cli = startCli(launch, ['debug', 'models']);
+  const listing = z.object({ models: z.array(z.looseObject({})) });
+  return briefly(cli, () => new Promise((resolve) => cli.on(listing, ({ models }) => resolve(models))));
 }
 
 /** Asks the CLI who is signed in and which models it has. No model is called. */

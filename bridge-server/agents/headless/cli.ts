@@ -2,6 +2,7 @@ import { spawn as spawnPlain } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
 import type * as z from 'zod';
 import { Refusal } from '../../../shared/refusal.ts';
@@ -46,14 +47,14 @@ export function startCli({ program, cwd, env }: Launch, args: string[]) {
   let ending: Promise<void> | undefined;
 
   function failed(what: string): Refusal {
-    const words = label((lastWords + unfinished.slice(0, 300)).slice(-400), 400);
+    const words = label(stripVTControlCharacters(lastWords + unfinished.slice(0, 300)).slice(-400), 400);
     const message = `${name} ${what}${words ? `. It printed: ${words}` : '.'}`;
     return new Refusal('CLI_FAILED', message, `Check that "${name}" runs in a terminal, and that it is up to date.`);
   }
 
   function stray(text: string): void {
     lastWords = (lastWords + text).slice(-1000);
-    meter.produced(text);
+    meter.strayed(text.length);
   }
 
   function receive(line: string): void {

@@ -36,7 +36,11 @@ export function headlessWorker<Link extends { cli: Cli }>(driver: Driver<Link>, 
     const guess = payer.isUndecided(run.preferKey) && (await processFor(run, true));
     if (guess) spare.keep(guess.key, guess.start);
     const { key, start } = await processFor(run, run.preferKey);
-    const link = (await spare.take(key)) ?? (await start());
+    const starting = spare.take(key).then((warm) => warm ?? start());
+    const link = await unlessAborted(run.signal, () => starting).catch((error) => {
+      starting.then(({ cli }) => cli.end()).catch(() => {});
+      throw error;
+    });
     const timer = setTimeout(spare.keep, HEAD_START, key, start);
     const limits = { stop: prompt.stop, max_tokens: driver.countsTokens ? undefined : prompt.max_tokens };
     const result = await completionTurn(link.cli, run, limits, (voice) =>

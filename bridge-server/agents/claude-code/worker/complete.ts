@@ -21,18 +21,24 @@ import {
 /** Safe mode drops CLAUDE.md, skills, plugins and hooks, yet keeps the settings that say where and how to sign in. */
 const ISOLATED = ['--safe-mode', '--disable-slash-commands', '--tools=', '--permission-mode', 'default'];
 
+/** After max_tokens the CLI asks the model to go on, whatever --max-turns says. A budget that any call spends stops it. */
+const ONE_CALL = '--max-budget-usd=0.000000001';
+
 const ENVIRONMENT = {
   CLAUDE_AGENT_SDK_MCP_NO_PREFIX: '1',
   CLAUDE_CODE_DISABLE_ATTACHMENTS: '1',
   CLAUDE_CODE_DISABLE_AUTO_MEMORY: '1',
   CLAUDE_CODE_DISABLE_ENVIRONMENT_INFO: '1',
+  CLAUDE_CODE_MAX_MCP_DESCRIPTION_LENGTH: '1000000',
   DISABLE_AUTO_COMPACT: '1',
   ENABLE_TOOL_SEARCH: 'false',
 };
 
 export async function startCompletion(launch: Launch, model: string | null): Promise<Control> {
-  const flags = [...UNSAVED, ...TURN_FLAGS, ...ISOLATED, ...(model ? [`--model=${model}`] : [])];
-  return startControl({ ...launch, env: { ...launch.env, ...ENVIRONMENT } }, flags);
+  const flags = [...UNSAVED, ...TURN_FLAGS, ...ISOLATED, ONE_CALL, ...(model ? [`--model=${model}`] : [])];
+  // A caller is waiting, and by default the CLI retries for three minutes.
+  const env = { CLAUDE_CODE_MAX_RETRIES: '2', ...launch.env, ...ENVIRONMENT };
+  return startControl({ ...launch, env }, flags);
 }
 
 function blocksOf(message: ChatMessage): object[] {

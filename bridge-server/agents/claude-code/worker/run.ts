@@ -15,20 +15,34 @@ const permissionSchema = z.object({
   input: z.record(z.string(), z.unknown()),
 });
 
-/** Nobody is there to answer, or to come back later. Leaving plan mode would widen the permissions. */
+/** Nobody is there to answer, or to come back later. A change of mode could widen the permissions. */
 const UNATTENDED = 'AskUserQuestion,EnterPlanMode,ExitPlanMode,CronCreate,ScheduleWakeup';
 
 export function startRun(launch: Launch, { resume, model, level }: AgentRun): Control {
   const flags = [
     ...TURN_FLAGS,
-    `--permission-mode=${MODE_OF_LEVEL[level]}`,
-    // An allow rule in the person's settings would otherwise outrank the mode.
+    // Plan mode would have the model write a plan, and lets auto mode's check allow commands.
+    `--permission-mode=${level === 'read_only' ? 'dontAsk' : MODE_OF_LEVEL[level]}`,
     `--disallowedTools=${UNATTENDED}${level === 'read_only' ? ',Edit,Write,NotebookEdit' : ''}`,
     ...(model ? [`--model=${model}`] : []),
   ];
   // A task in the background would outlive the turn, and be killed with it.
   const env = { ...launch.env, CLAUDE_CODE_DISABLE_BACKGROUND_TASKS: '1' };
   return startControl({ ...launch, env }, flags, resume);
+}
+
+const settingsSchema = z.object({
+  effective: z.object({ permissions: z.object({ allow: z.array(z.string()).default([]) }).optional() }),
+});
+
+const ONLY_READS = /^(?:Read|Grep|Glob|WebFetch|WebSearch)\b/;
+
+/** The person's allow rules outrank the mode, and a rule to ask outranks those. */
+async function suspendAllowRules({ ask }: Control): Promise<void> {
+  const { permissions } = settingsSchema.parse(await ask({ subtype: 'get_settings' })).effective;
+  const rules = permissions?.allow.filter((rule) => !ONLY_READS.test(rule)) ?? [];
+  const settings = { permissions: { ask: rules }, sandbox: { autoAllowBashIfSandboxed: false } };
+  await ask({ subtype: 'apply_flag_settings', settings });
 }
 
 export async function run(control: Control, job: AgentRun, voice: Voice): Promise<Ending> {
@@ -43,6 +57,7 @@ export async function run(control: Control, job: AgentRun, voice: Voice): Promis
     return { behavior: 'deny', message: 'Permission for this was not given.' };
   });
   await greet(control);
+  if (job.level === 'read_only') await suspendAllowRules(control);
   await job.onSession(id);
   cli.send({ type: 'user', message: { role: 'user', content: userBlocks(job.prompt, job.images) } });
   return result;

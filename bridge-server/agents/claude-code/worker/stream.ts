@@ -70,10 +70,13 @@ const limitSchema = z.object({
 
 const resultSchema = z.object({
   type: z.literal('result'),
+  subtype: z.string().optional(),
   is_error: z.boolean(),
   result: z.string().optional().catch(undefined),
   errors: z.array(z.string()).catch([]),
   api_error_status: count,
+  terminal_reason: z.string().optional().catch(undefined),
+  permission_denials: z.array(z.unknown()).catch([]),
   usage: usageSchema.optional().catch(undefined),
 });
 
@@ -110,10 +113,13 @@ export function followTurns(cli: Cli, voice: Voice): () => Promise<Ending> {
   cli.on(limitSchema, ({ rate_limit_info: limit }) => {
     quota = limit.status === 'rejected' ? limit : undefined;
   });
-  cli.on(resultSchema, ({ is_error, result, errors, api_error_status, usage }) => {
-    const text = result ?? errors.join(' ');
+  cli.on(resultSchema, ({ is_error, result, errors, api_error_status, usage, ...rest }) => {
+    const text = errors.join(' ') || (result ?? '');
+    // A turn in which auto mode could not check a tool counts as an error, though it ran to its end.
+    const wasOnlyDenied = !error && rest.terminal_reason === 'completed' && rest.permission_denials.length > 0;
+    const hadItsOneCall = !error && rest.subtype === 'error_max_budget_usd';
     const status = api_error_status ?? undefined;
-    if (!is_error) next.resolve({ usage: usage ? usageOf(usage) : null });
+    if (!is_error || wasOnlyDenied || hadItsOneCall) next.resolve({ usage: usage ? usageOf(usage) : null });
     else if (!error && !status) cli.fail(cli.failed(`gave up (${text || 'no reason given'})`));
     else next.resolve({ failure: classifyFailure({ error, text, status, quota, at: iso(Date.now()) }) });
     next = Promise.withResolvers();

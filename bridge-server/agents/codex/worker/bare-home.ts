@@ -32,7 +32,9 @@ export function withoutInstructions(launch: Launch): Launch {
 
   const bare = join(cwd, 'codex-homes', hash('sha256', home).slice(0, 12));
   mkdirSync(bare, { recursive: true, mode: 0o700 });
-  for (const name of names.filter((name) => !INSTRUCTIONS.test(name) && !name.includes('.sqlite'))) {
+  const shared = names.filter((name) => !INSTRUCTIONS.test(name) && !name.includes('.sqlite'));
+  // Two processes that renew one sign-in must take turns, also if neither has made the lock yet.
+  for (const name of [...shared, 'auth.lock']) {
     const link = join(bare, name);
     if (!lstatSync(link, { throwIfNoEntry: false })) symlinkSync(join(home, name), link);
   }

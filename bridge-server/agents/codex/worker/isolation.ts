@@ -2,8 +2,6 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
-import { Refusal } from '../../../../shared/refusal.ts';
-import { label, messageOf } from '../../../../shared/text.ts';
 import { HOUR } from '../../../../shared/time.ts';
 import type { Launch } from '../../headless/cli.ts';
 import { type AppServer, type Ask, startAppServer } from '../app-server.ts';
@@ -40,13 +38,8 @@ const NO_TOOLS = {
 };
 
 async function writeCatalog(launch: Launch, path: string): Promise<void> {
-  try {
-    const models = (await describeModels(launch)).map((model) => ({ ...model, ...NO_TOOLS }));
-    await writeFileAtomic(path, JSON.stringify({ models }), { mode: 0o600, fsync: false });
-  } catch (error) {
-    const message = `codex did not list its models (${label(messageOf(error))}).`;
-    throw new Refusal('CLI_FAILED', message, 'Check that "codex debug models" runs in a terminal.');
-  }
+  const models = (await describeModels(launch)).map((model) => ({ ...model, ...NO_TOOLS }));
+  await writeFileAtomic(path, JSON.stringify({ models }), { mode: 0o600, fsync: false });
 }
 
 /** Listing the models takes as long as starting the server, so the list outlives the relay, though not an upgrade. */

@@ -2,8 +2,7 @@ import * as z from 'zod';
 import type { ChildTask, FileChange, ToolObservation } from '../../../../shared/jobs/observation.ts';
 import { label } from '../../../../shared/text.ts';
 import type { Cli } from '../../headless/cli.ts';
-
-const changeSchema = z.object({ path: z.string(), kind: z.object({ type: z.string() }), diff: z.string() });
+import { patchItem } from '../approval-request.ts';
 
 const item = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), id: z.string(), status: z.string().optional(), ...shape });
@@ -14,7 +13,7 @@ const toolSchema = z.discriminatedUnion('type', [
     aggregatedOutput: z.string().nullish(),
     exitCode: z.number().nullish(),
   }),
-  item('fileChange', { changes: z.array(changeSchema) }),
+  item('fileChange', { changes: patchItem.shape.changes }),
   item('mcpToolCall', {
     server: z.string(),
     tool: z.string(),
@@ -32,7 +31,7 @@ const itemNotice = <T>(item: z.ZodType<T>) =>
 const ENDINGS: Record<string, ToolObservation['status']> = { completed: 'succeeded', declined: 'denied' };
 
 /** For a file that is added or deleted, the "diff" is its text. */
-function fileOf({ path, kind, diff }: z.infer<typeof changeSchema>): FileChange {
+function fileOf({ path, kind, diff }: z.infer<typeof patchItem>['changes'][number]): FileChange {
   if (kind.type === 'add') return { path, action: 'write', content: diff };
   return kind.type === 'delete' ? { path, action: 'delete' } : { path, action: 'edit', patch: diff };
 }

@@ -7,7 +7,7 @@ import { askAccount } from '../catalog.ts';
 import { classifyFailure, errorSchema } from '../failure.ts';
 import { type Limits, limitsSchema } from '../limits.ts';
 
-export const threadSchema = z.object({ thread: z.object({ id: z.string() }) });
+export const threadSchema = z.object({ thread: z.object({ id: z.string(), path: z.string().nullish() }) });
 
 export const notice = <Shape extends z.ZodRawShape>(method: string, params: Shape) =>
   z.object({ method: z.literal(method), params: z.object(params) });
