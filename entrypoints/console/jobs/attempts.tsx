@@ -1,5 +1,6 @@
 import type { Overview } from '../../../shared/api.ts';
 import type { AttemptView } from '../../../shared/jobs/api.ts';
+import { PERSON } from '../../../shared/jobs/privacy.ts';
 import { visible } from '../../../shared/text.ts';
 import { duration } from '../../../shared/time.ts';
 import { sessionHref } from '../../../shared/ui/console-links.ts';
@@ -58,7 +59,7 @@ function Row(props: Props) {
 export function Attempts({ attempts, job, overview }: JobProps & { attempts: AttemptView[] }) {
   const facts = {
     Job: literal(job.id),
-    'Sent by': visible(job.client),
+    'Sent by': job.client === PERSON ? 'You' : visible(job.client),
     Directory: job.mode === 'agent' && literal(job.directory),
     Worktree: job.worktree && literal(job.worktree),
     'Workflow step': job.step && literal(`${job.step.step_id} of ${job.step.run_id}`),

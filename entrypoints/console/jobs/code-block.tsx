@@ -15,7 +15,7 @@ function Caption({ title, text, isCut }: { title: string; text: string; isCut: b
   return (
     <figcaption>
       <span>
-        {title} {isCut && <span class="faint">· only its start is shown; Copy takes all of it</span>}
+        {title} {isCut && <span class="faint">· shortened; Copy has it all</span>}
       </span>
       <CopyButton text={text} label={`Copy ${title.toLowerCase()}`} iconOnly />
     </figcaption>

@@ -25,8 +25,8 @@ export function JobsPage({ overview, selected }: { overview: Overview; selected:
   );
 
   function turnTo(older: string | null): Promise<void> {
-    if (older) cursors.push(older);
-    else cursors.pop();
+    if (!older) cursors.pop();
+    else if (older !== cursors.at(-1)) cursors.push(older);
     return page.reload();
   }
 

@@ -3,7 +3,6 @@ import type { SourceStatus } from '../../../shared/api.ts';
 import type { ProfileStatus } from '../../../shared/jobs/api.ts';
 import type { PermissionLevel } from '../../../shared/sessions/permissions.ts';
 import { visible } from '../../../shared/text.ts';
-import { duration, MINUTE } from '../../../shared/time.ts';
 import { Badge } from '../../../shared/ui/badge.tsx';
 import { agentName, BILLING_WORDS } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
@@ -55,7 +54,7 @@ export function ProfileFacts({ profile, sources, native = true }: Props) {
         {profile.worktree && ', with a git worktree for each job'}
       </>
     ),
-    Bounds: `${duration(profile.timeout_minutes * MINUTE)} an attempt, ${profile.max_output_mb} MB of output`,
+    Bounds: `${profile.timeout_minutes} min and ${profile.max_output_mb} MB of output for each attempt`,
     Fallbacks: profile.fallbacks.join(', '),
   };
   return <Facts of={facts} />;

@@ -15,7 +15,6 @@ const NO_TOOLS = {
   inference: 'A completion runs with every native tool off.',
   channel: 'A host uses its own tools, which the relay does not see.',
 };
-const ACTIONS = { read: 'read', write: 'written', edit: 'edited', delete: 'deleted' };
 
 function CallDetail({ call: { command, input, exit_code, stdout, stderr } }: { call: ToolCall }) {
   return (
@@ -49,6 +48,9 @@ export function ToolActivity({ job }: { job: Job }) {
     </Loaded>
   );
 }
+
+/** Claude Code names a tool for its action. Codex has one tool for all. */
+const actionOf = ({ tool }: ToolCall, { action }: FileChange) => (tool.toLowerCase() === action ? '' : action);
 
 function ChangeDetail({ change: { path, action, content, fragments = [], patch } }: { change: FileChange }) {
   return (
@@ -87,7 +89,7 @@ export function ToolFiles({ job }: { job: Job }) {
               <code>{visible(path)}</code>
             </h3>
             {uses.map(({ call, change }) => (
-              <ToolEntry key={call.key} call={call} subject={call.status === 'succeeded' ? ACTIONS[change.action] : ''}>
+              <ToolEntry key={call.key} call={call} subject={actionOf(call, change)}>
                 <ChangeDetail change={change} />
               </ToolEntry>
             ))}

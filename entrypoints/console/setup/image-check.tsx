@@ -28,7 +28,7 @@ export function ImageCheck({ status, overview, profile: { name } }: SetupProps &
         {data.value && <Badge {...LOOKS[probe?.status ?? 'none']} />}
       </div>
       <p class="muted">
-        The check spends one completion to show the model a generated picture. Text jobs run whatever it finds.{' '}
+        The check spends one completion to show the model a generated picture. Text jobs do not depend on it.{' '}
         {probe && <a href={jobHref(probe.job_id)}>Open its job</a>}
       </p>
       {problem.value && <ProblemNotice problem={problem.value} />}
