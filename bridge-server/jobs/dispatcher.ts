@@ -1,8 +1,8 @@
 import { sep } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
 import { type Attempt, IN_PROGRESS, type Job } from '../../shared/jobs/job.ts';
 import { isLimit, parkUntil, withStatus } from '../../shared/jobs/transitions.ts';
 import { clockTime, iso } from '../../shared/time.ts';
-import { oneAtATime } from '../setup/timers.ts';
 import { routeOf } from './profiles.ts';
 import type { Runner, RunnerParts } from './runner.ts';
 import { territoryOf } from './worktree.ts';
@@ -21,13 +21,10 @@ const edits = (job: Job) => job.mode === 'agent' && job.route.permissions !== 'r
 export function dispatcher(parts: Parts): () => Promise<void> {
   const { core, table, queue, workers, runner, profiles, worktrees, warn } = parts;
 
-  function hasRoom(job: Job, active: Job[]): boolean {
-    if (job.mode === 'channel' || active.filter(({ mode }) => mode === job.mode).length >= parts.concurrency[job.mode])
-      return false;
-    const isInTheWay = (other: Job) =>
-      edits(other) && overlaps(territoryOf(job, worktrees), territoryOf(other, worktrees));
-    return !(edits(job) && active.some(isInTheWay));
-  }
+  /** Jobs that hold a place while their account is checked, so that a slow CLI delays no other job. */
+  const starting = new Map<string, Job>();
+  /** Endings that the database refused. Their jobs would otherwise pass for running until a restart. */
+  const unstored = new Set<() => Promise<void>>();
 
   const fallbackFor = (job: Job) =>
     workers.firstFlatRate(
@@ -39,15 +36,23 @@ export function dispatcher(parts: Parts): () => Promise<void> {
 
   /** A completion has no session to hand off, so at a limit it simply starts again elsewhere. */
   async function perform(job: Job, attempt: Attempt): Promise<void> {
-    const { ending, hasSpoken } = await runner.run(job, attempt);
+    const outcome = runner.run(job, attempt);
+    // A pause or a cancel may have shared the claim's commit.
+    stopAsAsked();
+    const { ending, hasSpoken } = await outcome;
     const canMove = job.mode === 'inference' && ending.is === 'failed' && isLimit(ending.error) && !hasSpoken;
     const route =
       canMove && job.attempts <= profiles.fallbacksOf(job.profile).length ? await fallbackFor(job) : undefined;
-    const finished = await core.decide('relay', (call) => ({
-      value: queue.finish(job.id, attempt.fence, ending, call, route),
-      changes: {},
-    }));
-    if (finished) await parts.onFinished(finished);
+    async function store(): Promise<void> {
+      const finished = await core
+        .decide('relay', (call) => ({ value: queue.finish(job.id, attempt.fence, ending, call, route), changes: {} }))
+        .catch((error) => {
+          unstored.add(store);
+          throw error;
+        });
+      if (finished) await parts.onFinished(finished);
+    }
+    await store();
   }
 
   async function start(queued: Job): Promise<void> {
@@ -57,13 +62,8 @@ export function dispatcher(parts: Parts): () => Promise<void> {
     const claimed = await core.decide('relay', (call) => {
       const job = queue.find(queued.id);
       const none = { value: undefined, changes: {} };
-      if (job.status !== 'queued' || core.state.isPaused()) return none;
-      if (route) {
-        const routed = { ...job, route };
-        return hasRoom(routed, table.withStatus(...IN_PROGRESS))
-          ? { ...none, value: queue.claim(routed, route.worker, null, call) }
-          : none;
-      }
+      if (!isDeepStrictEqual(job, queued) || core.state.isPaused()) return none;
+      if (route) return { ...none, value: queue.claim({ ...job, route }, route.worker, null, call) };
       const resets_at = limitedUntil ?? call.now;
       const error = {
         code: 'rate_limit',
@@ -73,7 +73,9 @@ export function dispatcher(parts: Parts): () => Promise<void> {
       queue.move(job.background ? parkUntil(job, resets_at, error) : withStatus(job, 'failed', { error }), call);
       return none;
     });
+    starting.delete(queued.id);
     if (claimed) perform(claimed.job, claimed.attempt).catch(warn);
+    else startWhatFits();
   }
 
   async function wakeDue(): Promise<void> {
@@ -82,15 +84,39 @@ export function dispatcher(parts: Parts): () => Promise<void> {
     await core.change('relay', (call) => void due(call.now).map((job) => queue.move(withStatus(job, 'queued'), call)));
   }
 
-  return oneAtATime(async () => {
+  function stopAsAsked(): void {
     for (const { id } of table.withStatus('pause_requested', 'cancel_requested')) runner.stop(id, { is: 'stopped' });
+  }
+
+  function startWhatFits(): void {
     if (core.state.isPaused()) return;
-    await wakeDue();
-    let active = table.withStatus(...IN_PROGRESS);
-    for (const job of table.withStatus('queued')) {
-      if (!hasRoom(job, active)) continue;
-      await start(job);
-      active = table.withStatus(...IN_PROGRESS);
+    const active = [...table.withStatus(...IN_PROGRESS).filter(({ id }) => !starting.has(id)), ...starting.values()];
+    // A long queue names few directories, and each look-up reads the disk.
+    const territories = new Map<string, string>();
+    function territory(job: Job): string {
+      const place = job.worktree ?? job.directory;
+      const found = territories.get(place) ?? territoryOf(job, worktrees);
+      territories.set(place, found);
+      return found;
     }
-  });
+
+    for (const job of table.withStatus('queued')) {
+      if (job.mode === 'channel' || starting.has(job.id)) continue;
+      if (active.filter(({ mode }) => mode === job.mode).length >= parts.concurrency[job.mode]) continue;
+      if (edits(job) && active.some((other) => edits(other) && overlaps(territory(job), territory(other)))) continue;
+      active.push(job);
+      starting.set(job.id, job);
+      start(job).catch((error) => {
+        starting.delete(job.id);
+        warn(error);
+      });
+    }
+  }
+
+  return async () => {
+    stopAsAsked();
+    for (const store of unstored) if (unstored.delete(store)) store().catch(warn);
+    startWhatFits();
+    if (!core.state.isPaused()) await wakeDue();
+  };
 }

@@ -55,6 +55,11 @@ export function startJobs(given: Parts) {
 
   /** What an interrupted attempt did is not known, so it is never run again unasked. A host's lease outlives us. */
   async function recover(): Promise<void> {
+    // Their callers' connections ended with the last relay.
+    const abandoned = table.withStatus('queued').filter(({ background }) => !background);
+    if (abandoned.length) {
+      await core.change('relay', (call) => void abandoned.map(({ id }) => queue.command(id, 'cancel', call)));
+    }
     for (const attempt of onOurClis().flatMap((job) => table.attempt(job) ?? [])) {
       if (attempt.process) await endLeftoverTree(attempt.process.pid, attempt.process.stamp).catch(warn);
       await core.change('relay', (call) => void queue.finish(attempt.job_id, attempt.fence, CRASHED, call));
