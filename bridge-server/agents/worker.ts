@@ -42,8 +42,8 @@ export interface AgentRun extends Run {
   onSession(id: string): Promise<void>;
   onTool(observation: ToolObservation): void;
   onChild(task: ChildTask): void;
-  /** It may never settle. */
-  mayUse(prompt: PermissionPrompt): Promise<boolean>;
+  /** It may never settle. There is no `prompt` for a request that cannot be shown exactly. */
+  mayUse(prompt: PermissionPrompt | undefined): Promise<boolean>;
 }
 
 export interface CompletionRun extends Run {

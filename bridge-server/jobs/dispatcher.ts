@@ -3,11 +3,12 @@ import { isDeepStrictEqual } from 'node:util';
 import { type Attempt, IN_PROGRESS, type Job } from '../../shared/jobs/job.ts';
 import { isLimit, parkUntil, withStatus } from '../../shared/jobs/transitions.ts';
 import { clockTime, iso } from '../../shared/time.ts';
+import type { QueueParts } from './parts.ts';
 import { routeOf } from './profiles.ts';
-import type { Runner, RunnerParts } from './runner.ts';
+import type { Runner } from './runner.ts';
 import { territoryOf } from './worktree.ts';
 
-interface Parts extends RunnerParts {
+interface Parts extends QueueParts {
   runner: Runner;
   concurrency: Record<'agent' | 'inference', number>;
   /** Called once an attempt's end is stored. */

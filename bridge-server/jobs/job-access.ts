@@ -5,7 +5,7 @@ import { maySee } from '../../shared/jobs/privacy.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { requireAccess } from '../http/guard.ts';
 import type { Caller } from '../http/route.ts';
-import type { Queue } from './queue.ts';
+import { noSuchJob, type Queue } from './queue.ts';
 
 /** A browser's request passes, as whatever it would start only becomes a proposal. */
 export function requireScopeOrBrowser(caller: Caller | null, scope: Scope): void {
@@ -28,5 +28,5 @@ export function requireProfile(caller: Caller | null, mode: JobMode, profile: st
 export function ownJob(queue: Queue, caller: Caller | null, id: string): Job {
   const job = queue.find(id);
   if (maySee(caller, job.client)) return job;
-  throw new Refusal('JOB_NOT_FOUND', `No job has the id ${JSON.stringify(id)}.`, 'GET /v1/bridge/jobs lists them.');
+  throw noSuchJob(id);
 }

@@ -12,10 +12,10 @@ import { Refusal } from '../../shared/refusal.ts';
 import { type Session, sessionKey } from '../../shared/sessions/session.ts';
 import type { Call, Changes } from '../../shared/state.ts';
 import { oneAtATime } from '../setup/timers.ts';
+import type { QueueParts } from './parts.ts';
 import { routeOf } from './profiles.ts';
-import type { RunnerParts } from './runner.ts';
 
-interface Parts extends RunnerParts {
+interface Parts extends QueueParts {
   sources: Sources;
   handoffs: HandoffIndex;
   settle(): Promise<void>;
@@ -41,10 +41,12 @@ export function jobHandoffs({ core, table, queue, profiles, workers, sources, ha
     const own = [profiles.find(job.profile), ...profiles.fallbacksOf(job.profile)].find(
       (profile) => profile?.worker === worker,
     );
-    const route = { ...(own ? routeOf(own) : { ...job.route, prefer_key: false }), worker, model };
+    // The handoff was judged by how that agent is signed in, so it never turns to a key.
+    const prefer_key = job.route.prefer_key && worker === job.route.worker;
+    const route = { worker, model, prefer_key, permissions: (own ?? job.route).permissions };
     const session_id = continuation.transfer?.session_id ?? session.id;
     queue.move(withStatus(job, 'queued', { route, session_id, background: true }), call);
-    queue.followUp(job.id, instructions, call);
+    queue.followUp(job.id, instructions, call, true);
     return markLaunched(subject, keyOf(worker, session_id), null, call);
   }
 

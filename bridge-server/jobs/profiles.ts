@@ -3,6 +3,7 @@ import { dirname, resolve } from 'node:path';
 import type { JobRoute } from '../../shared/jobs/job.ts';
 import { type Profile, profileSchema } from '../../shared/jobs/profile.ts';
 import { Refusal } from '../../shared/refusal.ts';
+import { PERMISSION_LEVELS } from '../../shared/sessions/permissions.ts';
 import type { Config } from '../setup/config.ts';
 import { findProgram } from '../setup/self.ts';
 
@@ -12,6 +13,15 @@ export type Profiles = ReturnType<typeof loadProfiles>;
 
 export function routeOf({ worker, model, permissions, prefer_key }: Profile): JobRoute {
   return { worker, model, permissions, prefer_key };
+}
+
+export function describeWork({
+  name,
+  worker,
+  permissions,
+  directory,
+}: Pick<Profile, 'name' | 'permissions' | 'directory'> & { worker: string }): string {
+  return `${name}: ${worker}, "${permissions}" in ${directory}`;
 }
 
 /** Each agent may change the project by itself, and nothing else. A home directory is no project. */
@@ -53,15 +63,25 @@ export function loadProfiles(config: Config, startedIn: string, configPath: stri
     throw new Refusal('PROFILE_NOT_FOUND', `No profile is named ${JSON.stringify(name)}.`, hint);
   }
 
+  /** A fallback may do no more than the profile itself would allow that agent. */
+  function fallbacksOf(name: string): Profile[] {
+    const own = find(name);
+    if (!own) return [];
+    return own.fallbacks
+      .flatMap((other) => find(other) ?? [])
+      .map((fallback) => {
+        const most = settings[name]?.permissions ?? usualPermissions(fallback.worker, own.directory);
+        const isWider = PERMISSION_LEVELS.indexOf(fallback.permissions) > PERMISSION_LEVELS.indexOf(most);
+        return isWider ? { ...fallback, permissions: most } : fallback;
+      });
+  }
+
   return {
     all: profiles,
     find,
-    fallbacksOf: (name: string) => find(name)?.fallbacks.flatMap((other) => find(other) ?? []) ?? [],
+    fallbacksOf,
     require: requireProfile,
     /** For the person who approves work on it. */
-    describe(name: string): string {
-      const { worker, permissions, directory } = requireProfile(name);
-      return `${name}: ${worker}, "${permissions}" in ${directory}`;
-    },
+    describe: (name: string) => describeWork(requireProfile(name)),
   };
 }

@@ -44,6 +44,9 @@ export function forAudit(data: object): Record<string, unknown> {
   return JSON.parse(JSON.stringify(data, clean));
 }
 
+export const noSuchJob = (id: string) =>
+  new Refusal('JOB_NOT_FOUND', `No job has the id ${JSON.stringify(id)}.`, 'GET /v1/bridge/jobs lists them.');
+
 export type Queue = ReturnType<typeof createQueue>;
 
 /** Every change to a job. Each method runs inside a transaction, and records its observation there. */
@@ -53,7 +56,7 @@ export function createQueue(core: Core, table: JobTable, profiles: Profiles) {
   function find(id: string): Job {
     const job = table.get(id);
     if (job) return job;
-    throw new Refusal('JOB_NOT_FOUND', `No job has the id ${JSON.stringify(id)}.`, 'GET /v1/bridge/jobs lists them.');
+    throw noSuchJob(id);
   }
 
   function observe(job: Job, call: Call, kind: string, summary: string, data: object = {}): void {
@@ -78,8 +81,14 @@ export function createQueue(core: Core, table: JobTable, profiles: Profiles) {
     return find(job.id);
   }
 
-  function say(job: Job, role: 'user' | 'assistant', text: string, call: Call): void {
-    table.putMessage(job.id, table.messages(job.id).length, { role, text, at: call.now, queued: role === 'user' });
+  function say(job: Job, role: 'user' | 'assistant', text: string, call: Call, of_handoff?: boolean): void {
+    table.putMessage(job.id, table.messages(job.id).length, {
+      role,
+      text,
+      at: call.now,
+      queued: role === 'user',
+      of_handoff,
+    });
   }
 
   function requireRoom(): void {
@@ -150,11 +159,11 @@ export function createQueue(core: Core, table: JobTable, profiles: Profiles) {
       return moving.length;
     },
 
-    followUp(id: string, text: string, call: Call): Job {
+    followUp(id: string, text: string, call: Call, ofHandoff?: boolean): Job {
       const job = find(id);
       const next = takeFollowUp(job);
       if (FINISHED.includes(job.status)) requireRoom();
-      say(job, 'user', text, call);
+      say(job, 'user', text, call, ofHandoff);
       observe(job, call, 'message', text);
       return next === job ? job : move(next, call);
     },
@@ -193,10 +202,13 @@ export function createQueue(core: Core, table: JobTable, profiles: Profiles) {
     },
 
     /** Does nothing for an attempt that has ended already. With a `fallback`, the job starts again there. */
-    finish(id: string, fence: string, ending: Ending, call: Call, fallback?: JobRoute): Job | undefined {
+    finish(id: string, fence: string, told: Ending, call: Call, fallback?: JobRoute): Job | undefined {
       const { job, attempt } = current(id, fence) ?? {};
       if (!job || !attempt) return undefined;
-      const answer = ending.is === 'answered' ? ending.answer : undefined;
+      // An error can quote whatever a CLI printed, and is both kept for good and sent to webhooks.
+      const ending =
+        'error' in told ? { ...told, error: { ...told.error, message: withoutSecrets(told.error.message) } } : told;
+      const answer = 'answer' in ending ? ending.answer : undefined;
       const next = afterAttempt(
         job,
         ending,
@@ -208,7 +220,7 @@ export function createQueue(core: Core, table: JobTable, profiles: Profiles) {
       const error = 'error' in ending ? ending.error : null;
       table.putAttempt({
         ...attempt,
-        status: answer ? 'succeeded' : next.status,
+        status: ending.is === 'answered' ? 'succeeded' : next.status,
         ended_at: call.now,
         usage: answer?.usage ?? null,
         error,

@@ -8,13 +8,15 @@ import type { Config } from '../setup/config.ts';
 import { every } from '../setup/timers.ts';
 import type { Database } from '../store/database.ts';
 import { createAdmissions } from './admissions.ts';
+import { commandRoutes } from './command-routes.ts';
 import { dispatcher } from './dispatcher.ts';
 import { createHosts } from './hosts.ts';
 import { jobHandoffs } from './job-handoffs.ts';
 import { jobRoutes } from './job-routes.ts';
 import { jobTable } from './job-table.ts';
+import type { QueueParts } from './parts.ts';
 import { createQueue } from './queue.ts';
-import { createRunner, type RunnerParts } from './runner.ts';
+import { createRunner } from './runner.ts';
 import { statusRoutes } from './status-routes.ts';
 import { createWorkers } from './workers.ts';
 
@@ -26,7 +28,7 @@ const CRASHED: Ending = {
   },
 };
 
-interface Parts extends Omit<RunnerParts, 'table' | 'queue' | 'workers'> {
+interface Parts extends Omit<QueueParts, 'table' | 'queue' | 'workers'> {
   db: Database;
   config: Config;
   adapters: Adapter[];
@@ -103,7 +105,8 @@ export function startJobs(given: Parts) {
     admissions,
     onText: runner.onText,
     routes: [
-      ...jobRoutes({ ...parts, runner, admissions }),
+      ...jobRoutes(parts, runner),
+      ...commandRoutes(parts, admissions),
       ...statusRoutes(parts, given.url, hosts.connected),
       ...hosts.routes,
     ],

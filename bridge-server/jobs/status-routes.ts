@@ -5,8 +5,8 @@ import { maySee } from '../../shared/jobs/privacy.ts';
 import type { Profile } from '../../shared/jobs/profile.ts';
 import { streamEvents } from '../http/event-stream.ts';
 import { get, type Route } from '../http/route.ts';
+import type { QueueParts } from './parts.ts';
 import { routeOf } from './profiles.ts';
-import type { RunnerParts } from './runner.ts';
 
 const NOT_RUN_HERE = {
   effective_model: null,
@@ -19,7 +19,7 @@ const NOT_RUN_HERE = {
 } as const;
 
 export function statusRoutes(
-  { core, table, profiles, workers }: RunnerParts,
+  { core, table, profiles, workers }: QueueParts,
   url: string,
   hosts: () => Host[],
 ): Route[] {

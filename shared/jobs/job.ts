@@ -97,12 +97,15 @@ export interface JobMessage {
   at: string;
   /** A user's message that no agent has taken in yet. */
   queued: boolean;
+  /** A handoff's instructions, which mean nothing to a new session. */
+  of_handoff?: boolean;
 }
 
 /** How an attempt ended, before the job's own state has had its say. */
 export type Ending =
   | { is: 'answered'; answer: Answer }
-  | { is: 'failed' | 'timed_out' | 'interrupted' | 'needs_you'; error: JobError }
+  | { is: 'failed' | 'timed_out' | 'interrupted'; error: JobError }
+  | { is: 'needs_you'; error: JobError; answer?: Answer }
   | { is: 'stopped' };
 
 /** A job's observations have this in place of a session's key. */

@@ -22,9 +22,9 @@ export function answerRequests(cli: Cli, { level, mayUse }: AgentRun): void {
   const patches: Patches = new Map();
   cli.on(notice('item/started', { item: patchItem }), ({ params: { item } }) => patches.set(item.id, item.changes));
 
-  /** What cannot be shown exactly has no prompt, and is not allowed. */
+  /** What cannot be shown exactly has no prompt. */
   async function decide(prompt: PermissionPrompt | undefined): Promise<string> {
-    return prompt && level !== 'read_only' && (await mayUse(prompt)) ? 'accept' : 'decline';
+    return level !== 'read_only' && (await mayUse(prompt)) ? 'accept' : 'decline';
   }
 
   async function resultOf({ method, params }: z.infer<typeof requestSchema>): Promise<object | undefined> {
