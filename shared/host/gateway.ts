@@ -24,6 +24,9 @@ export interface Approver {
   name?: string;
 }
 
+export const noSuchAction = (id: string) =>
+  new Refusal('NOT_FOUND', `No action has the id ${JSON.stringify(id)}.`, '"bridgedeck status" lists them.');
+
 export type Gateway = ReturnType<typeof createGateway>;
 
 /** The one path by which anything gets a person's consent. */
@@ -35,7 +38,7 @@ export function createGateway(core: Core, sha256: (text: string) => string, exec
   function find(id: string): rules.Action {
     const action = state.action(id);
     if (action) return action;
-    throw new Refusal('NOT_FOUND', `No action has the id ${JSON.stringify(id)}.`, '"bridgedeck status" lists them.');
+    throw noSuchAction(id);
   }
 
   const withCovered = (action: rules.Action) => [action, ...(action.covers ?? []).map(find)];

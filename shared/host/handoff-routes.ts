@@ -3,6 +3,7 @@ import { grantSchema, proposeGrant } from '../handoffs/grants.ts';
 import { requireCase, viewHandoff } from '../handoffs/handoff.ts';
 import { editHandoff, NOTE_LIMIT, proposeHandoff } from '../handoffs/propose.ts';
 import { handoffsUnderway } from '../handoffs/underway.ts';
+import { stateFor } from '../jobs/privacy.ts';
 import { findSession } from '../sessions/attention.ts';
 import { iso } from '../time.ts';
 import type { Core } from './core.ts';
@@ -35,8 +36,8 @@ export function handoffRoutes({ core, sources, launcher, handoffs }: Parts): Rou
   const answer = (id: string) => ({ ok: true, handoff: viewHandoff(requireCase(state, id), iso(Date.now())) });
 
   return [
-    get('/relay/api/handoffs', 'read', () => ({
-      handoffs: handoffsUnderway(state, handoffs.inFlight(), iso(Date.now())),
+    get('/relay/api/handoffs', 'read', ({ caller }) => ({
+      handoffs: handoffsUnderway(stateFor(state, caller), handoffs.inFlight(), iso(Date.now())),
     })),
 
     post('/relay/api/grants', 'control', async ({ actor, caller, body }) => {
@@ -46,19 +47,21 @@ export function handoffRoutes({ core, sources, launcher, handoffs }: Parts): Rou
       return { ok: true, id: await core.decide(actor, (call) => proposeGrant(grant, caller?.kind !== 'owner', call)) };
     }),
 
-    post('/relay/api/handoffs', 'control', async ({ actor, body }) => {
+    post('/relay/api/handoffs', 'control', async ({ actor, caller, body }) => {
       const { session_key, ...chosen } = body(proposal);
       await sources.routesReady();
       const proposed = { ...chosen, reason: 'Chosen in the console.' };
       return answer(
-        await core.decide(actor, (call) => proposeHandoff(state, findSession(state, session_key), proposed, call)),
+        await core.decide(actor, (call) =>
+          proposeHandoff(state, findSession(stateFor(state, caller), session_key), proposed, call),
+        ),
       );
     }),
 
-    post('/relay/api/handoffs/:id/edit', 'control', async ({ actor, param, body }) => {
+    post('/relay/api/handoffs/:id/edit', 'control', async ({ actor, caller, param, body }) => {
       const { revision, ...changed } = body(edit);
       await sources.routesReady();
-      await core.change(actor, (call) => editHandoff(state, param('id'), revision, changed, call));
+      await core.change(actor, (call) => editHandoff(stateFor(state, caller), param('id'), revision, changed, call));
       return answer(param('id'));
     }),
 

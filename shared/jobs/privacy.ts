@@ -26,7 +26,11 @@ export function isVisible(state: State, caller: Caller | null, about: Pick<NewEv
   return client === undefined || maySee(caller, client);
 }
 
-export function actionsFor(state: State, caller: Caller | null, actions: ActionView[]): ActionView[] {
+export function actionsFor<Shown extends Pick<ActionView, 'client' | 'session_key'>>(
+  state: State,
+  caller: Caller | null,
+  actions: Shown[],
+): Shown[] {
   return actions.filter(({ client, session_key }) => isVisible(state, caller, { session_key, data: { client } }));
 }
 
