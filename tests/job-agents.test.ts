@@ -34,7 +34,7 @@ test('a native job edits a file, and a follow-up continues its session', async (
   const { api, relay, told } = await setUp(machine);
   const file_path = join(machine.project, 'notes.txt');
   api.respond = inOrder(callTool('Write', { file_path, content: 'Zwölf 😀' }), say('Written.'), say('Yes.'));
-  expect((await machine.bridgedeck('job', 'run', 'Write the notes', '--wait')).stdout).toBe('Written.\n');
+  expect((await machine.bridgedeck('job', 'run', '[Bridgedeck] Write the notes', '--wait')).stdout).toBe('Written.\n');
   expect(readFileSync(file_path, 'utf8')).toBe('Zwölf 😀');
   await told('The job queue is empty');
 
@@ -83,6 +83,19 @@ test('without a fallback, an approved handoff continues the job on the other ven
   const { id: handoff, revision, digest } = await draftOf(relay);
   expect((await jobOf(relay, id)).status).toBe('paused');
 
+  const stranger = { token: await relay.createToken(['read', 'control']) };
+  const { key } = await relay.session({ job_id: id });
+  expect((await relay.get('/relay/api/handoffs', stranger)).body.handoffs).toEqual([]);
+  for (const [path, body] of Object.entries({
+    handoffs: { session_key: key, target: 'sonnet' },
+    [`handoffs/${handoff}/edit`]: { revision, note: 'Do something else' },
+    [`actions/${handoff}/request`]: { revision },
+    [`actions/${handoff}/reject`]: {},
+    'session/dismiss': { key },
+  })) {
+    expect([path, (await relay.post(`/relay/api/${path}`, body, stranger)).status]).toEqual([path, 404]);
+  }
+
   const approved = await postAsOwner(machine, `/relay/api/actions/${handoff}/approve`, {
     revision,
     digest,
@@ -94,19 +107,31 @@ test('without a fallback, an approved handoff continues the job on the other ven
   await expect.poll(() => statusOf(relay, handoff)).toBe('verified');
 });
 
-test('a permission prompt is an action, and one that goes unanswered parks the job', async () => {
+test('a permission prompt is an action, and one that is denied or goes unanswered parks the job', async () => {
   await using machine = new Machine();
   const { api, relay, told } = await setUp(machine, {
     hasty: { worker: 'claude-code', permission_wait_minutes: 0.01 },
   });
   const command = (name: string) => callTool('Bash', { command: `git init ${name}` });
-  api.respond = inOrder(command('allowed'), say('Ran it.'), command('unanswered'), say('Gave up.'));
+  api.respond = inOrder(
+    command('allowed'),
+    say('Ran it.'),
+    command('denied'),
+    say('Could not.'),
+    command('unanswered'),
+    say('Gave up.'),
+  );
 
   const allowed = await runJob(machine, 'Run it');
   const action = await draftOf(relay);
   expect(action).toMatchObject({ kind: 'permission', title: expect.stringContaining('git init allowed') });
   await approveAsOwner(machine, action);
   await jobReaches(relay, allowed, 'succeeded');
+
+  const denied = await runJob(machine, 'Run a second');
+  await relay.post(`/relay/api/actions/${(await draftOf(relay)).id}/reject`);
+  expect((await jobReaches(relay, denied, 'paused')).error?.code).toBe('PERMISSION_DENIED');
+  expect((await relay.get(`/v1/bridge/jobs/${denied}/messages`)).body.messages.at(-1).text).toBe('Could not.');
 
   const unanswered = await runJob(machine, 'Run another', '--profile', 'hasty');
   expect(await jobReaches(relay, unanswered, 'paused')).toMatchObject({ paused_for: 'needs_you' });

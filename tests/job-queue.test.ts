@@ -114,6 +114,11 @@ test('what the console asks for waits for the person, unless they granted that t
   expect((await jobOf(relay, result.id)).status).toBe('queued');
   expect((await relay.post('/v1/bridge/channel/claim', { host_id: 'x', job_id: result.id }, tab)).status).toBe(403);
 
+  await relay.post(`/v1/bridge/jobs/${result.id}/cancel`);
+  await relay.post(`/v1/bridge/jobs/${result.id}/messages`, { text: 'Be brief' }, tab);
+  const unsentToo = { label: 'Agent receives', value: `${CHANNEL.prompt}\n\nBe brief` };
+  expect((await relay.overview()).actions[0].fields).toContainEqual(unsentToo);
+
   await approve((await relay.post('/v1/bridge/tab-grants', { profile: 'default' }, tab)).body.action_id);
   expect((await relay.post('/v1/bridge/jobs', CHANNEL, tab)).body.status).toBe('queued');
 });
@@ -124,9 +129,14 @@ test("a job's observations are redacted before they are stored, and are part of 
 }) => {
   const secret = `ghp_${'a1B2c3'.repeat(6)}`;
   const id = await runJob(machine, 'Deploy', '--mode', 'channel');
-  await report(relay, 'progress', await claim(relay, id), { text: `Using ${secret}` });
+  const held = await claim(relay, id);
+  await report(relay, 'progress', held, { text: `Using ${secret}` });
+  await report(relay, 'complete', held, { error: `${secret} was refused` });
+  expect(JSON.stringify(queryStore(machine, 'SELECT doc FROM jobs UNION SELECT doc FROM attempts'))).not.toContain(
+    secret,
+  );
   const { observations } = (await relay.get(`/v1/bridge/jobs/${id}/audit`)).body;
-  expect(observations.map(({ kind }) => kind)).toEqual(['queued', 'running', 'progress']);
+  expect(observations.map(({ kind }) => kind)).toEqual(['queued', 'running', 'progress', 'failed']);
   expect(JSON.stringify(queryStore(machine, 'SELECT * FROM events'))).not.toContain(secret);
 
   await relay.stop();

@@ -31,7 +31,7 @@ function usualPermissions(worker: string, directory: string): Profile['permissio
 }
 
 /** The config's profiles, beside one for each installed CLI and `default`. `startedIn` is the usual directory. */
-export function loadProfiles(config: Config, startedIn: string, configPath: string) {
+export function loadProfiles(config: Pick<Config, 'profiles'>, startedIn: string, configPath: string) {
   const installed = Object.entries(BUILT_IN).filter(([program]) => findProgram(program));
   const builtIn = [['default', installed[0]?.[1] ?? BUILT_IN.claude], ...installed].map(([name, worker]) => [
     name,
