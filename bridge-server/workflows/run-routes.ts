@@ -18,6 +18,9 @@ const PATH = '/v1/bridge/workflow-runs';
 
 const newRun = z.object({ templateId: z.string().max(64), inputs: z.record(z.string(), z.unknown()).default({}) });
 
+const inputFields = (inputs: Record<string, string>) =>
+  Object.entries(inputs).map(([name, value]) => ({ label: `Input ${name}`, value }));
+
 function requireMayRun({ caller }: Incoming, template: Template | undefined): void {
   requireScopeOrBrowser(caller, 'workflows');
   for (const { mode, profile } of template?.steps ?? []) requireProfile(caller, mode, profile);
@@ -37,11 +40,7 @@ export function runRoutes(core: Core, table: WorkflowTable, runs: Runs, { admiss
     identity: ({ templateId, inputs }) => ({ templateId, inputs }),
     describe({ templateId, template: given, inputs }) {
       const template = requireTemplate(given, templateId);
-      const values = Object.entries(checkInputs(template, inputs));
-      const fields = [
-        ...values.map(([name, value]) => ({ label: `Input ${name}`, value })),
-        ...stepFields(template, profiles),
-      ];
+      const fields = [...inputFields(checkInputs(template, inputs)), ...stepFields(template, profiles)];
       return { title: `Start the workflow "${template.id}"`, fields, profiles: profilesOf(template) };
     },
     run: ({ templateId, template, inputs }, client, call) => ({
@@ -51,11 +50,13 @@ export function runRoutes(core: Core, table: WorkflowTable, runs: Runs, { admiss
   const admitResume = admissions.define('resume run', {
     input: z.string(),
     describe(id) {
-      const { template, steps } = obeyRun(runs.find(id), 'resume');
+      const { template, steps, inputs } = obeyRun(runs.find(id), 'resume');
       const left = steps.filter(({ status }) => status !== 'succeeded').map((step) => step.id);
       const fields = [
         { label: 'Run', value: id },
         { label: 'Steps left', value: left.join(', ') },
+        ...inputFields(inputs),
+        ...stepFields({ ...template, steps: template.steps.filter((step) => left.includes(step.id)) }, profiles),
       ];
       return { title: `Resume the workflow "${template.id}"`, fields, profiles: profilesOf(template) };
     },

@@ -3,6 +3,7 @@ import { request } from 'node:http';
 import { expect } from 'vitest';
 import { test } from './console/fixture.ts';
 import { jobOf } from './rig/jobs.ts';
+import { shownOn } from './rig/permissions.ts';
 import { approveNext, consoleToken, hostStep, RUNS, runOf, TEMPLATES } from './rig/workflows.ts';
 
 const JOB = { prompt: 'Summarise the incident', mode: 'channel' };
@@ -38,4 +39,26 @@ test('nothing that was asked for before everything was revoked starts once the p
   expect((await jobOf(relay, running.id)).status).toBe('pause_requested');
   expect((await runOf(relay, run.id)).status).toBe('paused');
   expect((await relay.post(`/v1/bridge/jobs/${queued.id}/resume`)).body.status).toBe('queued');
+});
+
+test('a request from the console to start stopped work again shows all that the agent would receive', async ({
+  relay,
+}) => {
+  const tab = { token: await consoleToken(relay) };
+  async function receivedAfter(path: string, body = {}) {
+    const { action_id } = (await relay.post(path, body, tab)).body;
+    return shownOn((await relay.overview()).actions.find(({ id }) => id === action_id))['Agent receives'];
+  }
+  const { id } = (await relay.post('/v1/bridge/jobs', { ...JOB, title: 'Harmless' })).body;
+  const job = `/v1/bridge/jobs/${id}`;
+  await relay.post(`${job}/pause`);
+  expect(await receivedAfter(`${job}/resume`)).toBe(JOB.prompt);
+  await relay.post(`${job}/cancel`);
+  expect(await receivedAfter(`${job}/retry`)).toBe(JOB.prompt);
+  expect(await receivedAfter(`${job}/messages`, { text: 'Thanks' })).toBe(`${JOB.prompt}\n\nThanks`);
+
+  await relay.post(TEMPLATES, { id: 'flow', steps: [hostStep('a', 'Drop the table')] });
+  const run = `${RUNS}/${(await relay.post(RUNS, { templateId: 'flow' })).body.id}`;
+  await relay.post(`${run}/pause`);
+  expect(await receivedAfter(`${run}/resume`)).toBe('Drop the table');
 });
