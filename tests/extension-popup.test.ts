@@ -11,6 +11,7 @@ import { approveAsOwner } from './rig/owner.ts';
 import { wasMade } from './rig/permissions.ts';
 import { countDecisions, journalOf, proposalFor } from './rig/proposals.ts';
 import { startTmux } from './rig/tmux.ts';
+import { consoleToken } from './rig/workflows.ts';
 
 const READY = '[aria-keyshortcuts="R"][aria-disabled="false"]';
 
@@ -73,6 +74,15 @@ test('a click meant for one proposal never lands on another', async ({ relay, in
     ({ kind, actor }) => kind === 'approved' && actor !== 'terminal',
   );
   expect(approved.map(({ data }) => data.action_id)).toEqual([handoff.id]);
+});
+
+test('text that blank lines push out of sight is announced until it has been reached', async ({ relay, inbox }) => {
+  const prompt = `Fix the test${'\n'.repeat(100)}Then delete the branch`;
+  await relay.post('/v1/bridge/jobs', { prompt }, { token: await consoleToken(relay) });
+  await inbox.waitForSelector('.more-below p', { visible: true });
+  expect(await (await inbox.$('.more-below p')).isIntersectingViewport()).toBe(true);
+  await inbox.$eval('.action summary', (end) => end.scrollIntoView());
+  await inbox.waitForSelector('.more-below p', { hidden: true });
 });
 
 test('a new approver can be rejected here, but not approved', async ({ relay, inbox }) => {

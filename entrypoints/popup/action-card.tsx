@@ -4,6 +4,7 @@ import { visible } from '../../shared/text.ts';
 import { ActionFields } from '../../shared/ui/action-fields.tsx';
 import { Badge } from '../../shared/ui/badge.tsx';
 import { Button } from '../../shared/ui/button.tsx';
+import { MoreBelow } from '../../shared/ui/more-below.tsx';
 import { RelativeTime } from '../../shared/ui/relative-time.tsx';
 import type { Link } from '../extension/link.ts';
 import type { Review } from './review.ts';
@@ -51,7 +52,9 @@ export function ActionCard({ link, action, review, overview }: Props) {
         {handoff && <TargetField link={link} handoff={handoff} review={review} sources={overview.sources} />}
       </header>
       <div class="card-body">
-        <ActionFields action={action} />
+        <MoreBelow>
+          <ActionFields action={action} />
+        </MoreBelow>
         <details>
           <summary class="faint">
             Exact payload of {kind} {id}, revision {revision}

@@ -6,6 +6,7 @@ import { approveWithPasskey } from '../../../shared/client/consent.ts';
 import { visible } from '../../../shared/text.ts';
 import { ActionFields } from '../../../shared/ui/action-fields.tsx';
 import { Button } from '../../../shared/ui/button.tsx';
+import { MoreBelow } from '../../../shared/ui/more-below.tsx';
 import { Notice } from '../../../shared/ui/notice.tsx';
 import { attempt } from '../../../shared/ui/toast.tsx';
 import { relay } from '../relay/client.ts';
@@ -55,7 +56,9 @@ export function PasskeyDialog({ action, intent, onAskTerminal, onApproved, onClo
           </p>
         </Notice>
       )}
-      <ActionFields action={shown} />
+      <MoreBelow>
+        <ActionFields action={shown} />
+      </MoreBelow>
       <p class="faint">
         Revision {shown.revision} · tier {shown.tier} · proposed by {visible(shown.proposer)}
       </p>
