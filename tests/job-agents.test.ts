@@ -75,6 +75,26 @@ test("a limit parks only that account's jobs, and they resume at the true reset"
   await expect.poll(async () => (await relay.overview()).actions).toEqual([]);
 });
 
+test('a handoff that was approved for the reset continues the job, with its note', async () => {
+  await using machine = new Machine();
+  const { api, relay } = await setUp(machine);
+  let reset: Date | undefined;
+  api.respond = (request) => {
+    reset ??= inSeconds(10);
+    return isTurn(request) && Date.now() < reset.getTime() ? subscriptionLimit(reset) : say('Done.');
+  };
+  const id = await runJob(machine, 'Rename the parser');
+  await jobReaches(relay, id, 'paused');
+  const { key, active_model } = await relay.session({ job_id: id, status: 'blocked' });
+  const proposal = { session_key: key, target: active_model, when: 'at_reset', note: 'Keep the old name too' };
+  await relay.post('/relay/api/handoffs', proposal);
+  const { id: handoff, revision, digest } = await draftOf(relay);
+  await postAsOwner(machine, `/relay/api/actions/${handoff}/approve`, { revision, digest, intent: 'approve_and_run' });
+
+  expect(await jobReaches(relay, id, 'succeeded')).toMatchObject({ attempts: 2 });
+  expect(api.requests.findLast(isTurn)?.text).toContain(proposal.note);
+});
+
 test('without a fallback, an approved handoff continues the job on the other vendor, and opens no terminal', async () => {
   await using machine = new Machine();
   const { api, codexApi, relay } = await setUp(machine);

@@ -11,6 +11,8 @@ import { territoryOf } from './worktree.ts';
 interface Parts extends QueueParts {
   runner: Runner;
   concurrency: Record<'agent' | 'inference', number>;
+  /** Whether an approved handoff is about to continue this job. */
+  isHandingOff(job: Job, now: string): boolean;
   /** Called once an attempt's end is stored. */
   onFinished(job: Job): Promise<void>;
 }
@@ -80,7 +82,10 @@ export function dispatcher(parts: Parts): () => Promise<void> {
   }
 
   async function wakeDue(): Promise<void> {
-    const due = (now: string) => table.withStatus('paused').filter(({ retryAt }) => retryAt !== null && retryAt <= now);
+    const due = (now: string) =>
+      table
+        .withStatus('paused')
+        .filter((job) => job.retryAt !== null && job.retryAt <= now && !parts.isHandingOff(job, now));
     if (!due(iso(Date.now())).length) return;
     await core.change('relay', (call) => void due(call.now).map((job) => queue.move(withStatus(job, 'queued'), call)));
   }

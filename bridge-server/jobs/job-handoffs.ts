@@ -5,6 +5,7 @@ import { abandonLaunch } from '../../shared/handoffs/follow.ts';
 import { type Case, caseOf, requireCase } from '../../shared/handoffs/handoff.ts';
 import { proposeHandoff } from '../../shared/handoffs/propose.ts';
 import { markLaunched } from '../../shared/handoffs/resume.ts';
+import { shouldStart } from '../../shared/handoffs/schedule.ts';
 import type { HandoffIndex, Sources } from '../../shared/host/ports.ts';
 import { IN_PROGRESS, type Job } from '../../shared/jobs/job.ts';
 import { isLimit, withStatus } from '../../shared/jobs/transitions.ts';
@@ -96,6 +97,12 @@ export function jobHandoffs({ core, table, queue, profiles, workers, sources, ha
         await core.change('relay', (call) => requeue(requireCase(state, id), call));
       }
     }),
+
+    isHandingOff(job: Job, now: string): boolean {
+      const subject = caseOf(state, state.latestHandoff(sessionOf(job)?.key ?? ''));
+      if (subject?.handoff.stage !== 'scheduled') return subject?.handoff.stage === 'executed';
+      return (subject.handoff.starts_at ?? now) <= now && shouldStart(subject, false, 0);
+    },
 
     /** Reads the session's last lines, and closes what the job's end has left open there. */
     async afterAttempt(job: Job): Promise<void> {

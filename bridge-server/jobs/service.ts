@@ -51,7 +51,13 @@ export function startJobs(given: Parts) {
   const admissions = createAdmissions(db, core);
   const hosts = createHosts(core, table, queue);
   const handoffs = jobHandoffs(parts);
-  const dispatch = dispatcher({ ...parts, runner, concurrency: config.concurrency, onFinished: handoffs.afterAttempt });
+  const dispatch = dispatcher({
+    ...parts,
+    runner,
+    concurrency: config.concurrency,
+    isHandingOff: handoffs.isHandingOff,
+    onFinished: handoffs.afterAttempt,
+  });
   const onOurClis = () => table.withStatus(...IN_PROGRESS).filter(({ mode }) => mode !== 'channel');
   queue.onChange(handoffs.follow);
 
