@@ -51,7 +51,13 @@ export interface CompletionRun extends Run {
 }
 
 /** The vendor said no. Anything else that goes wrong is a Refusal: CLI_MISSING, SIGNED_OUT, CLI_FAILED, OUTPUT_LIMIT. */
-export type RunResult = { answer: Answer } | { failure: FailureSignal };
+export type RunResult =
+  | {
+      answer: Answer;
+      /** A tool that the agent was refused, so that its answer may not mean that the work is done. */
+      denied?: string;
+    }
+  | { failure: FailureSignal };
 
 /** Drives one agent's official CLI with nobody at the terminal. */
 export interface Worker {

@@ -30,7 +30,7 @@ export async function runAgent(
   attempt: Attempt,
   common: Omit<CompletionRun, 'request'>,
   stop: (ending: Ending) => void,
-): Promise<{ result: RunResult; denied: string | undefined }> {
+): Promise<RunResult> {
   const { core, table, queue, workers, warn } = parts;
   const note = (change: Parameters<typeof noteOn>[2]) => noteOn(parts, attempt, change);
   const messages = table.messages(job.id);
@@ -116,5 +116,5 @@ export async function runAgent(
   };
   const result = await (await workers.load(source)).run(run);
   await markDelivered();
-  return { result, denied };
+  return denied && 'answer' in result ? { ...result, denied } : result;
 }

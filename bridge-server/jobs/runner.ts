@@ -17,10 +17,10 @@ interface Live {
   stop(ending: Ending): void;
 }
 
-function endingOf(result: RunResult, denied: string | undefined): Ending {
+function endingOf(result: RunResult): Ending {
   // An agent ends its turn as usual after a denial, whether or not it found another way.
-  if ('answer' in result && denied) {
-    const message = `Its request to use ${denied} was denied, so its work may be unfinished. Read its answer, then resume or cancel it.`;
+  if ('answer' in result && result.denied) {
+    const message = `Its request to use ${result.denied} was denied, so its work may be unfinished. Read its answer, then resume or cancel it.`;
     return { is: 'needs_you', error: { code: 'PERMISSION_DENIED', message }, answer: result.answer };
   }
   if ('answer' in result) return { is: 'answered', answer: result.answer };
@@ -91,12 +91,11 @@ export function createRunner(parts: QueueParts) {
       },
     };
     try {
-      const { result, denied } =
-        job.mode === 'agent'
-          ? await runAgent(parts, job, attempt, common, live.stop)
-          : { result: await complete(job, common) };
+      const result = await (job.mode === 'agent'
+        ? runAgent(parts, job, attempt, common, live.stop)
+        : complete(job, common));
       if ('failure' in result) await recordLimit(job, result.failure);
-      return endingOf(result, denied);
+      return endingOf(result);
     } finally {
       clearTimeout(timer);
     }

@@ -14,7 +14,8 @@ export interface WorkerSetup {
 export type Account = Omit<Readiness, 'program' | 'login_command'>;
 
 /** How a turn ended. Its text has gone to `say` by then. */
-export type Ending = { failure: FailureSignal } | { usage: Usage | null; calls?: FunctionCall[]; truncated?: boolean };
+export type Ending =
+  { failure: FailureSignal } | { usage: Usage | null; calls?: FunctionCall[]; truncated?: boolean; denied?: string };
 
 export interface Voice {
   say(text: string): void;

@@ -64,7 +64,10 @@ export async function agentTurn(
   await cli.end(TIME_TO_LEAVE);
   stream.finish();
   if ('failure' in ending) return ending;
-  return { answer: { text: last.toWellFormed(), calls: [], finish_reason: 'stop', usage: ending.usage } };
+  return {
+    answer: { text: last.toWellFormed(), calls: [], finish_reason: 'stop', usage: ending.usage },
+    denied: ending.denied,
+  };
 }
 
 /** Ends at the model's first message, or sooner where `limits` cut that short. */

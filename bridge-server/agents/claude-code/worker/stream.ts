@@ -76,7 +76,7 @@ const resultSchema = z.object({
   errors: z.array(z.string()).catch([]),
   api_error_status: count,
   terminal_reason: z.string().optional().catch(undefined),
-  permission_denials: z.array(z.unknown()).catch([]),
+  permission_denials: z.array(z.object({ tool_name: z.string().catch('a tool') })).catch([]),
   usage: usageSchema.optional().catch(undefined),
 });
 
@@ -119,7 +119,8 @@ export function followTurns(cli: Cli, voice: Voice): () => Promise<Ending> {
     const wasOnlyDenied = !error && rest.terminal_reason === 'completed' && rest.permission_denials.length > 0;
     const hadItsOneCall = !error && rest.subtype === 'error_max_budget_usd';
     const status = api_error_status ?? undefined;
-    if (!is_error || wasOnlyDenied || hadItsOneCall) next.resolve({ usage: usage ? usageOf(usage) : null });
+    const denied = is_error && wasOnlyDenied ? rest.permission_denials[0]?.tool_name : undefined;
+    if (!is_error || wasOnlyDenied || hadItsOneCall) next.resolve({ usage: usage ? usageOf(usage) : null, denied });
     else if (!error && !status) cli.fail(cli.failed(`gave up (${text || 'no reason given'})`));
     else next.resolve({ failure: classifyFailure({ error, text, status, quota, at: iso(Date.now()) }) });
     next = Promise.withResolvers();
