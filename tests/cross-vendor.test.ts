@@ -5,6 +5,7 @@ import * as anthropic from './rig/anthropic/mock.ts';
 import * as fromAnthropic from './rig/anthropic/replies.ts';
 import { installClaudeCode } from './rig/claude-code.ts';
 import { installCodex } from './rig/codex.ts';
+import { draftOf } from './rig/handoffs.ts';
 import { BRIDGEDECK, Machine } from './rig/machine.ts';
 import * as openai from './rig/openai/mock.ts';
 import * as fromOpenAi from './rig/openai/replies.ts';
@@ -46,7 +47,7 @@ async function setUp(machine: Machine) {
 
   /** One yes to the relay's own proposal. Gives the handoff once it is verified, and the window that it opened. */
   async function approve() {
-    const { id } = await until(async () => (await relay.overview()).actions[0], { show: terminal.screen });
+    const { id } = await draftOf(relay);
     await terminal.shows(new RegExp(`${id} · revision[^]*\\[y/N\\]$`));
     await terminal.press('y', 'Enter');
     const read = async () => (await relay.tool('get_handoff', { handoff_id: id })).handoff;
@@ -139,7 +140,7 @@ test('a proposal goes stale when the session moves on, and the next one carries 
   const reset = new Date(Date.now() + 3_600_000);
   claude.api.respond = () => claude.limit(reset);
   const { session_id } = await claude.cli.print('Rename the parser, please');
-  const { id } = await until(async () => (await relay.overview()).actions[0]);
+  const { id } = await draftOf(relay);
   const { handoff } = await relay.tool('get_handoff', { handoff_id: id });
   expect(handoff.preview.map(({ label }) => label)).toEqual(
     expect.arrayContaining(['When', 'Paid by', 'Permissions', 'Carried', 'Shortened', 'Dropped', 'Redacted', 'Size']),

@@ -143,13 +143,13 @@ test('a permission prompt is an action, and one that is denied or goes unanswere
   );
 
   const allowed = await runJob(machine, 'Run it');
-  const action = await draftOf(relay);
+  const action = await draftOf(relay, 'permission');
   expect(action).toMatchObject({ kind: 'permission', title: expect.stringContaining('git init allowed') });
   await approveAsOwner(machine, action);
   await jobReaches(relay, allowed, 'succeeded');
 
   const denied = await runJob(machine, 'Run a second');
-  await relay.post(`/relay/api/actions/${(await draftOf(relay)).id}/reject`);
+  await relay.post(`/relay/api/actions/${(await draftOf(relay, 'permission')).id}/reject`);
   expect((await jobReaches(relay, denied, 'paused')).error?.code).toBe('PERMISSION_DENIED');
   expect((await relay.get(`/v1/bridge/jobs/${denied}/messages`)).body.messages.at(-1).text).toBe('Could not.');
 

@@ -4,8 +4,9 @@ import type { RelayClient } from './relay.ts';
 import type { Tmux } from './tmux.ts';
 import { until } from './until.ts';
 
-/** Waits for the first action that needs approval. */
-export const draftOf = (relay: RelayClient) => until(async () => (await relay.overview()).actions[0]);
+/** Waits for the first pending action of a kind. */
+export const draftOf = (relay: RelayClient, kind = 'handoff') =>
+  until(async () => (await relay.overview()).actions.find((action) => action.kind === kind));
 
 export const statusOf = async (relay: RelayClient, handoff_id: string) =>
   (await relay.tool<{ handoff: HandoffView }>('get_handoff', { handoff_id })).handoff.status;
