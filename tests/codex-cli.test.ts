@@ -92,7 +92,7 @@ test("a plan's limit has its true reset time, and cools every model of a flat-ra
     context_window: 475_000,
   });
   const { routes } = await relay.tool('get_routes');
-  expect(routes[0]).toMatchObject({ id: 'gpt-6.3-astra', context_window: 258_400 });
+  expect(routes.slice(0, 2)).toMatchObject([{ id: 'gpt-6.2-sol' }, { id: 'gpt-6.3-astra', context_window: 258_400 }]);
   expect(new Set(routes.map(({ cooldown_until }) => cooldown_until))).toEqual(new Set([reset.toISOString()]));
 });
 

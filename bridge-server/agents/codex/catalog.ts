@@ -22,20 +22,25 @@ export interface Catalog {
   provider: string;
   billing: Billing;
   signedIn: boolean;
-  /** In Codex's own order, which has the most capable first. */
+  /** The model in the person's config. */
+  chosen?: string;
+  /** The chosen one, then Codex's own order, which has the most capable first. */
   models: Model[];
 }
 
-const configSchema = z.object({ config: z.object({ model_provider: z.string().nullish() }) });
+const configSchema = z.object({
+  config: z.object({ model_provider: z.string().nullish(), model: z.string().nullish() }),
+});
 const accountSchema = z.object({ account: z.object({ type: z.string() }).nullable(), requiresOpenaiAuth: z.boolean() });
 
 const BILLING_BY_SIGN_IN: Record<string, Billing> = { chatgpt: 'flat', apiKey: 'metered' };
 
 export async function askAccount(ask: Ask): Promise<Omit<Catalog, 'models'>> {
-  const provider = (await ask('config/read', {}, configSchema)).config.model_provider ?? VENDOR;
+  const { config } = await ask('config/read', {}, configSchema);
+  const provider = config.model_provider ?? VENDOR;
   const { account, requiresOpenaiAuth } = await ask('account/read', {}, accountSchema);
   const billing = (provider === VENDOR && BILLING_BY_SIGN_IN[account?.type ?? '']) || 'unknown';
-  return { provider, billing, signedIn: account !== null || !requiresOpenaiAuth };
+  return { provider, billing, chosen: config.model ?? undefined, signedIn: account !== null || !requiresOpenaiAuth };
 }
 
 /** Every model that the CLI knows, with all that it knows of each. */
@@ -55,6 +60,6 @@ export async function askCatalog(program: string, cwd: string): Promise<Catalog>
     .array(modelSchema)
     .parse(all)
     .filter((model) => model.visibility === 'list' && (model.supported_in_api || account.billing === 'flat'))
-    .sort((a, b) => a.priority - b.priority);
+    .sort((a, b) => Number(b.slug === account.chosen) - Number(a.slug === account.chosen) || a.priority - b.priority);
   return { ...account, models };
 }
