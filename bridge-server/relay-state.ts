@@ -10,7 +10,7 @@ import { createTransfers, type TransferOptions } from './handoffs/transfers.ts';
 import { offersFor } from './sessions/offers.ts';
 import { sessionTable } from './sessions/session-table.ts';
 import type { Config } from './setup/config.ts';
-import { shellLine } from './setup/shell.ts';
+import { shellLine, withEnvironment } from './setup/shell.ts';
 import { createCore } from './store/core.ts';
 import type { Database } from './store/database.ts';
 import { openJournal } from './store/journal.ts';
@@ -89,7 +89,9 @@ export function relayState(
     continuation,
     resumeCommand(session, handoff) {
       const start = startOf({ session, handoff });
-      return start ? { shell: shellLine(start.argv, start.cwd), notice: start.notice } : null;
+      return start
+        ? { shell: shellLine(withEnvironment(start.argv, start.env), start.cwd), notice: start.notice }
+        : null;
     },
   };
 

@@ -68,8 +68,8 @@ test('a session that has exited resumes in place, though its directory is full o
   expect(planned).toMatchObject({ cwd, session_id });
   expect(planned.argv).not.toContain('--fork-session');
 
-  // The command that the console shows works when it is pasted.
-  await (await tmux.open(['bash', '-c', resume_command])).shows('Carried on.');
+  // The command that the console shows works when it is pasted, even into a shell that is set up differently.
+  await (await tmux.open(['CLAUDE_CONFIG_DIR=elsewhere', 'bash', '-c', resume_command])).shows('Carried on.');
   await expect.poll(() => statusOf(relay, id)).toBe('verified');
   await relay.session({ key: session_key, status: 'idle', task: 'Fix the build' });
   expect(api.requests.findLast(isTurn)?.text).toContain('Fix the build');

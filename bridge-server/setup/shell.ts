@@ -9,3 +9,12 @@ export function shellLine(argv: string[], cwd?: string, platform = process.platf
   const command = `${words[0]?.startsWith("'") ? '& ' : ''}${words.join(' ')}`;
   return cwd ? `Set-Location -LiteralPath ${quoteForPowerShell(cwd)} -ErrorAction Stop; ${command}` : command;
 }
+
+/** Makes a command change its environment, as `bridgedeck resume` would. Null removes a variable. Windows has no `env`. */
+export function withEnvironment(argv: string[], env: Record<string, string | null>): string[] {
+  const entries = Object.entries(env);
+  if (process.platform === 'win32' || !entries.length) return argv;
+  const removed = entries.flatMap(([name, value]) => (value === null ? ['-u', name] : []));
+  const set = entries.flatMap(([name, value]) => (value === null ? [] : [`${name}=${value}`]));
+  return ['env', ...removed, ...set, ...argv];
+}
