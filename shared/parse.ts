@@ -6,8 +6,10 @@ import { clip } from './text.ts';
 export function parse<T>(schema: z.ZodType<T>, input: unknown, hint: string): T {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  const faults = result.error.issues
-    .slice(0, 3)
-    .map(({ path, message }) => (path.length ? `${path.join('.')}: ${message}` : message));
+  const faults = result.error.issues.slice(0, 3).map((issue) => {
+    // Of a bad key, zod itself says only that it is invalid.
+    const message = (issue.code === 'invalid_key' && issue.issues[0]?.message) || issue.message;
+    return issue.path.length ? `${issue.path.join('.')}: ${message}` : message;
+  });
   throw new Refusal('INVALID_INPUT', clip(faults.join('; '), 500), hint);
 }
