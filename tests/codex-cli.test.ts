@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { startAnthropicMock } from './rig/anthropic/mock.ts';
 import { installClaudeCode } from './rig/claude-code.ts';
-import { CODEX_MODEL, installCodex, setUpCodex } from './rig/codex.ts';
+import { answerDialog, CODEX_MODEL, installCodex, setUpCodex } from './rig/codex.ts';
 import { approve, draftOf, statusOf } from './rig/handoffs.ts';
 import { BRIDGEDECK, Machine } from './rig/machine.ts';
 import { inOrder, isTurn, overloading } from './rig/openai/mock.ts';
@@ -130,7 +130,7 @@ test('a history that Codex would first compact on the stuck model is rewritten f
 
   await expect.poll(() => statusOf(relay, id)).toBe('verified');
   const turns = api.requests.slice(asked).filter(isTurn);
-  expect(turns.map(({ model }) => model)).toEqual(['gpt-6.3-astra']);
+  expect(turns.map(({ model }) => model)).toEqual(['gpt-6.2-sol']);
   expect(turns[0].text).toMatch(/Migrate the parser.*The parser is half done/s);
   expect(api.violations).toEqual([]);
 });
@@ -164,6 +164,6 @@ test('in a folder that is new to it, Codex asks the person for trust and then ca
   await approve(tmux, id);
   const window = await tmux.open([...BRIDGEDECK, 'resume']);
   await window.shows('Trust this folder?');
-  await window.press('Enter');
+  await answerDialog(window, 'Enter', /\[Bridgedeck\] This conversation/);
   await expect.poll(() => statusOf(relay, id)).toBe('verified');
 });

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import * as z from 'zod';
 import { withAppServer } from '../bridge-server/agents/codex/app-server.ts';
 import { pinModel } from '../bridge-server/agents/codex/pin.ts';
-import { CODEX_MODEL, setUpCodex, startDaemon } from './rig/codex.ts';
+import { allowInDialog, CODEX_MODEL, setUpCodex, startDaemon } from './rig/codex.ts';
 import { approve, draftOf, statusOf } from './rig/handoffs.ts';
 import { BRIDGEDECK, Machine } from './rig/machine.ts';
 import { inOrder, isTurn, overloading } from './rig/openai/mock.ts';
@@ -56,7 +56,7 @@ test('hooks tell of a retry and of a wait for approval, and a killed process end
   retried.resolve();
   await relay.session({ status: 'waiting', detail: 'approval for touch published' });
   await tui.shows('Publish it?');
-  await tui.press('y');
+  await allowInDialog(tui);
   await relay.session({ status: 'idle' });
   kill(tui.pid, 'SIGKILL');
   await relay.session({ status: 'ended' });
@@ -95,7 +95,7 @@ test('with no hooks, the daemon tells of a wait for approval and switches the mo
   const session = await relay.session({ status: 'waiting', detail: 'your approval' });
   api.respond = overloading(CODEX_MODEL);
   await tui.shows('Publish it?');
-  await tui.press('y');
+  await allowInDialog(tui);
 
   const { id } = await draftOf(relay);
   await approve(tmux, id);

@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { setUpCodex, startDaemon } from './rig/codex.ts';
+import { allowInDialog, setUpCodex, startDaemon } from './rig/codex.ts';
 import { Machine } from './rig/machine.ts';
 import { inOrder } from './rig/openai/mock.ts';
 import { callTool, say } from './rig/openai/replies.ts';
@@ -60,7 +60,7 @@ test("Codex's commands and patches are allowed, denied, or cleared by a local an
     'Agent says': 'Make local?',
   });
   await tui.shows('Make local?');
-  await tui.press('y');
+  await allowInDialog(tui);
   await withdrawalOf(relay, local);
 
   const denied = await cardWith(relay, 'touch denied');

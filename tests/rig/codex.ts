@@ -6,6 +6,7 @@ import { CODEX } from './clis.ts';
 import type { Machine } from './machine.ts';
 import { type OpenAiMock, type Responder, startOpenAiMock } from './openai/mock.ts';
 import type { StartOptions } from './process.ts';
+import type { Window } from './tmux.ts';
 import { asTui, startTmux, type Tmux, type Tui } from './tmux.ts';
 import { until } from './until.ts';
 
@@ -132,3 +133,14 @@ export async function setUpCodex(machine: Machine, respond: Responder, account: 
   const api = machine.own(await startOpenAiMock(respond));
   return { api, codex: installCodex(machine, api, account), tmux: await startTmux(machine) };
 }
+
+/** Codex can drop a key that comes just as a dialog opens, so it is pressed again until the screen shows `effect`. */
+export async function answerDialog(tui: Window, key: string, effect: RegExp): Promise<void> {
+  async function press() {
+    await tui.press(key);
+    return until(async () => effect.test(await tui.screen()), { timeout: 3000 });
+  }
+  await until(press, { what: `Codex to take ${key}`, show: tui.screen });
+}
+
+export const allowInDialog = (tui: Window) => answerDialog(tui, 'y', /You approved/);
