@@ -4,7 +4,6 @@ import writeFileAtomic from 'write-file-atomic';
 import { isKept } from '../shared/events.ts';
 import { createGateway } from '../shared/host/gateway.ts';
 import { type Given, recorder } from '../shared/host/recorder.ts';
-import { toolRoutes } from '../shared/host/tool-routes.ts';
 import { viewRoutes } from '../shared/host/view-routes.ts';
 import type { Session } from '../shared/sessions/session.ts';
 import { DAY, HOUR, iso, MINUTE, SECOND } from '../shared/time.ts';
@@ -18,6 +17,8 @@ import { createAdapters } from './agents/index.ts';
 import { approvalRoutes } from './approvals/routes.ts';
 import { createRegistry } from './approvers/registry.ts';
 import { approverRoutes } from './approvers/routes.ts';
+import { startCosts } from './costs/service.ts';
+import { startDeck } from './deck/service.ts';
 import { fenceMessage } from './handoffs/fence-message.ts';
 import { startHandoffs } from './handoffs/service.ts';
 import { serveRoutes } from './http/app.ts';
@@ -27,6 +28,7 @@ import { listenOnLoopback, listenOnSocket } from './http/listen.ts';
 import { ingestRoutes } from './ingest/routes.ts';
 import { loadProfiles } from './jobs/profiles.ts';
 import { startJobs } from './jobs/service.ts';
+import { mcpRoutes } from './mcp/routes.ts';
 import { openChannels } from './notify/channels.ts';
 import { extensionChannel } from './notify/extension.ts';
 import { createNotifier } from './notify/notifier.ts';
@@ -121,6 +123,9 @@ export async function startRelay(options: RelayOptions) {
     askPermission,
   });
   const workflows = startWorkflows({ db, core, jobs, announce: notifier.announce, signal });
+  const features = { db, core, config, paths, admissions: jobs.admissions, announce: notifier.announce, signal, warn };
+  const costs = startCosts({ ...features, adapters });
+  const deck = startDeck({ ...features, costs });
   const tokens = createTokens(db, core);
   const registry = createRegistry(db, core, command);
   const signIn = createSignIn(core, tokens, url);
@@ -154,7 +159,7 @@ export async function startRelay(options: RelayOptions) {
   every(10 * MINUTE, signal, prune, warn);
   sources.ready.then(prune).catch(warn);
 
-  const routes = [
+  const featureRoutes = [
     ...ingestRoutes(core, record),
     ...sessionRoutes(core, sources, fence),
     ...liveRoutes(core),
@@ -168,7 +173,6 @@ export async function startRelay(options: RelayOptions) {
       command,
       workdir: given.workdir,
     }),
-    ...toolRoutes(core, sources, given.workdir, handoffs.settle),
     ...handoffs.routes,
     ...approvalRoutes(core, gateway),
     ...approverRoutes({ core, gateway, registry, url, consoleToken: tokens.createForConsole }),
@@ -176,9 +180,21 @@ export async function startRelay(options: RelayOptions) {
     ...jobs.routes,
     ...openAiRoutes(db, core, jobs),
     ...workflows.routes,
-    ...tokenRoutes(core, tokens, jobs),
+    ...costs.routes,
+    ...deck.routes,
+    ...tokenRoutes(core, tokens, jobs, deck),
     ...accessRoutes(tokens, signIn),
     ...consoleRoutes(url),
+  ];
+  const routes = [
+    ...featureRoutes,
+    ...mcpRoutes({
+      ...{ core, sources, tokens, deck, featureRoutes, url, command, signal },
+      served: deck.tools,
+      signInLink: signIn.link,
+      workdir: given.workdir,
+      settle: handoffs.settle,
+    }),
   ];
   const authenticate = (token: string) => tokens.authenticate(token) ?? registry.authenticate(token);
   server.on('request', serveRoutes(routes, { site: siteAt(port, config.allowed_hosts), authenticate }, warn));

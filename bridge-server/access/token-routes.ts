@@ -3,6 +3,7 @@ import { SCOPES } from '../../shared/api.ts';
 import { PRESET_NAMES, PRESETS } from '../../shared/app-tokens.ts';
 import { profileName as name } from '../../shared/jobs/profile.ts';
 import { clockTime, iso } from '../../shared/time.ts';
+import type { Deck } from '../deck/service.ts';
 import { get, type Incoming, post, type Route } from '../http/route.ts';
 import { answerAdmission } from '../jobs/admissions.ts';
 import { requireScopeOrBrowser } from '../jobs/job-access.ts';
@@ -24,7 +25,7 @@ const newToken = z.strictObject({
 const withScopes = newToken.extend({ scopes: z.array(z.enum(SCOPES)).min(1) });
 const withPreset = newToken.extend({ preset: z.enum(PRESET_NAMES) });
 
-export function tokenRoutes(core: Core, tokens: Tokens, { admissions, profiles }: Jobs): Route[] {
+export function tokenRoutes(core: Core, tokens: Tokens, { admissions, profiles }: Jobs, _deck: Deck): Route[] {
   const list = () => ({ tokens: tokens.list() });
   const revoke = ({ actor, body }: Incoming) => tokens.revoke(actor, body(z.object({ name })).name);
   const asAdmin = (handle: Route['handle']) => (request: Incoming) => {

@@ -1,31 +1,13 @@
-import { Command, InvalidArgumentError, Option } from 'commander';
+import { InvalidArgumentError, Option } from 'commander';
 import { SCOPES } from '../../shared/api.ts';
 import { VERBS } from '../../shared/jobs/transitions.ts';
 import { failure, Refusal } from '../../shared/refusal.ts';
 import { RUN_VERBS } from '../../shared/workflows/run.ts';
-import { statePaths } from '../setup/paths.ts';
-import { VERSION } from '../setup/self.ts';
-import { type Common, printJson, warn } from './output.ts';
-
-// Each command is loaded when it runs, so that none pays for the others' start-up.
-const program = new Command('bridgedeck')
-  .description('Watches your coding agents, and continues a blocked one on another model once you approve.')
-  .version(VERSION)
-  .configureHelp({ showGlobalOptions: false })
-  .configureOutput({ outputError: (text) => warn(`${text.replace(/^error: /, '').trim()} (see --help)`) })
-  .option('--home <dir>', 'the state directory (default: $BRIDGEDECK_HOME, else the usual place)')
-  .option('--json', 'print JSON');
-
-function common(): Common {
-  const { home, json = false } = program.opts<{ home?: string; json?: boolean }>();
-  return { paths: statePaths(home), json };
-}
-
-function list(text: string, earlier: string[] = []): string[] {
-  return [...earlier, ...text.split(',').flatMap((item) => item.trim() || [])];
-}
-
-const repeated = (value: string, earlier: string[] = []) => [...earlier, value];
+import { addCostCommands } from './grammar/costs.ts';
+import { addDeckCommands } from './grammar/deck.ts';
+import { command, common, list, program, repeated } from './grammar/program.ts';
+import { addUpkeepCommands } from './grammar/upkeep.ts';
+import { printJson, warn } from './output.ts';
 
 function port(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
@@ -54,9 +36,6 @@ program
     if (demo) return (await import('./demo.ts')).demo(common(), flags);
     await (await import('./serve.ts')).serve(common(), flags);
   });
-
-const command = (usage: string, description: string, parent = program) =>
-  parent.command(usage).description(description).allowExcessArguments(false);
 
 command('open', 'open a signed-in console')
   .option('--print', 'only print the link')
@@ -135,6 +114,9 @@ for (const verb of RUN_VERBS) {
   );
 }
 
+addDeckCommands();
+addCostCommands();
+
 const grant = command('grant', 'standing consent for when you are away');
 command('create <agent>', 'continue unanswered blocked sessions on this agent, on flat-rate routes only', grant)
   .requiredOption('--until <time>', 'when it ends, such as 8am or "in 3h"')
@@ -167,6 +149,7 @@ command('export', 'print it as JSON lines', audit).action(async () =>
   (await import('./audit.ts')).exportAudit(common()),
 );
 
+addUpkeepCommands();
 command('doctor', 'check the set-up').action(async () => (await import('./doctor.ts')).doctor(common()));
 program
   .command('hook <source>', { hidden: true })

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
+import { costSettings } from '../../shared/costs/settings.ts';
 import { profileName, profileSchema } from '../../shared/jobs/profile.ts';
 import { parse } from '../../shared/parse.ts';
 import { LONGEST_HOLD } from '../../shared/permissions/prompt.ts';
@@ -30,6 +31,7 @@ const schema = z.strictObject({
   concurrency: z
     .strictObject({ agent: z.int().positive().default(4), inference: z.int().positive().default(8) })
     .prefault({}),
+  costs: costSettings,
   models: z.record(z.string(), modelSettings).default({}),
   notify: z.array(z.string()).default([]),
   permission_timeout_minutes: z

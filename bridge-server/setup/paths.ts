@@ -17,6 +17,7 @@ export function statePaths(chosen?: string) {
     home,
     config: join(home, 'config.json'),
     database: join(home, 'bridgedeck.db'),
+    ledger: join(home, 'costs.db'),
     auditLog: join(home, 'audit.jsonl'),
     transfers: join(home, 'transfers'),
     worktrees: join(home, 'worktrees'),

@@ -9,6 +9,8 @@ export interface Caller {
   scopes: readonly Scope[];
   /** Those whose native jobs a token may start. */
   profiles: readonly string[];
+  /** The id of the one project that a token may read and report into. */
+  project?: string;
   /** Fires when the token is revoked. */
   revoked: AbortSignal;
 }
