@@ -27,6 +27,8 @@ export interface TokenRecord {
   name: string | null;
   scopes: Scope[];
   profiles: string[];
+  /** The id of the one project that it may read and report into. */
+  project?: string;
   created_at: string;
   expires_at: string | null;
 }

@@ -22,10 +22,15 @@ const newToken = z.strictObject({
     .nullable()
     .default(null),
 });
-const withScopes = newToken.extend({ scopes: z.array(z.enum(SCOPES)).min(1) });
+const withScopes = newToken
+  .extend({ scopes: z.array(z.enum(SCOPES)).min(1), project: z.string().min(1).max(200).optional() })
+  .refine(({ scopes, project }) => !(project && scopes.includes('admin')), {
+    path: ['project'],
+    error: 'A token with the admin scope cannot be bound to one project',
+  });
 const withPreset = newToken.extend({ preset: z.enum(PRESET_NAMES) });
 
-export function tokenRoutes(core: Core, tokens: Tokens, { admissions, profiles }: Jobs, _deck: Deck): Route[] {
+export function tokenRoutes(core: Core, tokens: Tokens, { admissions, profiles }: Jobs, deck: Deck): Route[] {
   const list = () => ({ tokens: tokens.list() });
   const revoke = ({ actor, body }: Incoming) => tokens.revoke(actor, body(z.object({ name })).name);
   const asAdmin = (handle: Route['handle']) => (request: Incoming) => {
@@ -55,8 +60,12 @@ export function tokenRoutes(core: Core, tokens: Tokens, { admissions, profiles }
 
   return [
     get('/relay/api/tokens', 'owner', list),
-    post('/relay/api/tokens', 'owner', ({ actor, body }) =>
-      core.decide(actor, (call) => ({ value: tokens.create(body(withScopes), call), changes: {} })),
+    post('/relay/api/tokens', 'owner', ({ actor, caller, body }) =>
+      core.decide(actor, (call) => {
+        const wanted = body(withScopes);
+        const project = wanted.project && deck.projectFor(caller, wanted.project).id;
+        return { value: tokens.create({ ...wanted, project }, call), changes: {} };
+      }),
     ),
     post('/relay/api/tokens/revoke', 'owner', revoke),
 

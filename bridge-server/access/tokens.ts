@@ -96,6 +96,7 @@ export function createTokens(db: Database, core: Core) {
       const access = {
         scopes: record.scopes.includes('admin') ? SCOPES : record.scopes,
         profiles: record.profiles,
+        project: record.project,
         revoked: revocationOf(id, record.expires_at),
       };
       return record.name === null
@@ -108,7 +109,8 @@ export function createTokens(db: Database, core: Core) {
     /** Only inside a transaction. */
     create(wanted: NewToken, call: Call): AppToken & { token: string } {
       requireCreatable(wanted, call.now);
-      decide(call, 'token_created', `Created the token "${wanted.name}" with ${wanted.scopes.join(', ')}`);
+      const bound = wanted.project ? ` for the project "${wanted.project}"` : '';
+      decide(call, 'token_created', `Created the token "${wanted.name}" with ${wanted.scopes.join(', ')}${bound}`);
       const record = { ...wanted, created_at: call.now };
       return { token: insert(record), ...record };
     },

@@ -66,6 +66,7 @@ const token = command('token', 'manage API tokens');
 command('create <name>', 'print a new token', token)
   .requiredOption('--scope <scopes>', SCOPES.join(','), list)
   .option('--profile <names>', 'the job profiles that it may use', list)
+  .option('--project <name>', 'the one project that it may read and report into')
   .option('--expires <time>', 'when it stops working, such as 6pm, "in 30d" or an ISO time')
   .action(async (name, flags) => (await import('./token.ts')).createToken(common(), name, flags));
 command('list', 'list tokens', token).action(async () => (await import('./token.ts')).listTokens(common()));

@@ -1,10 +1,11 @@
 import type { Sources } from '../../shared/host/ports.ts';
-import { toolRoutes } from '../../shared/host/tool-routes.ts';
+import { pageTools, routesForTools } from '../../shared/host/tool-routes.ts';
 import type { ServedTool } from '../../shared/tools/feature-tool.ts';
 import type { Tokens } from '../access/tokens.ts';
 import type { Deck } from '../deck/service.ts';
 import type { Incoming, Route } from '../http/route.ts';
 import type { Core } from '../store/core.ts';
+import { logged } from './logged-tool.ts';
 
 interface Parts {
   core: Core;
@@ -21,6 +22,9 @@ interface Parts {
   signal: AbortSignal;
 }
 
-export function mcpRoutes({ core, sources, workdir, settle }: Parts): Route[] {
-  return toolRoutes(core, sources, workdir, settle);
+export function mcpRoutes({ core, sources, served, workdir, settle }: Parts): Route[] {
+  return routesForTools<Incoming>([
+    ...pageTools(core, sources, workdir, settle),
+    ...served.map((tool) => logged(core, tool)),
+  ]);
 }

@@ -1,22 +1,35 @@
 import { stateFor } from '../jobs/privacy.ts';
 import { Refusal } from '../refusal.ts';
-import { attempt, callTool, type ToolCall } from '../tools/call.ts';
+import { label } from '../text.ts';
+import { attempt, callTool, type ToolCall, type ToolResult } from '../tools/call.ts';
 import { PAGE_TOOLS } from '../tools/table.ts';
 import type { Tool } from '../tools/tool.ts';
 import { type Core, callBy } from './core.ts';
 import type { Sources } from './ports.ts';
-import { get, type Incoming, post, type Route } from './route.ts';
+import { type Caller, type Incoming, type Route, routeFor } from './route.ts';
+
+/** A tool of any kind, ready to be called by a caller whose scope has been checked. */
+export interface CallableTool<Request = Incoming> extends Pick<Tool, 'name' | 'scope' | 'listing'> {
+  call(request: Request): Promise<ToolResult>;
+}
+
+/** The console calls tools only for the browser's own agent. */
+export const toolActor = ({ caller, actor }: Incoming) => (caller?.kind === 'console' ? 'browser agent' : actor);
+
+export function requireUnrevoked(caller: Caller | null): void {
+  if (caller?.revoked.aborted) throw new Refusal('NOT_CONNECTED', 'The token was revoked.', 'Sign in again.');
+}
 
 /** `settle` waits for what a change needs outside the relay, so that a command in a result works at once. */
-export function toolRoutes(
+export function pageTools(
   core: Core,
   sources: Sources,
   workdir: string | undefined,
   settle: () => Promise<void>,
-): Route[] {
-  async function run(tool: Tool, { caller, actor, json: input, signal }: Incoming) {
-    // The console calls this route only for the browser's own agent.
-    const who = caller?.kind === 'console' ? 'browser agent' : actor;
+): CallableTool[] {
+  async function run(tool: Tool, request: Incoming) {
+    const { caller, json: input, signal } = request;
+    const who = toolActor(request);
     const context = () => ({
       ...callBy(who),
       state: stateFor(core.state, caller),
@@ -29,18 +42,30 @@ export function toolRoutes(
     const patience = () => attempt(call, context()).wait_seconds ?? 0;
     const seconds = tool.waits ? patience() : 0;
     if (seconds) await core.journal.waitWhile(() => patience() > 0, seconds, signal());
-    if (caller?.revoked.aborted) throw new Refusal('NOT_CONNECTED', 'The token was revoked.', 'Sign in again.');
+    requireUnrevoked(caller);
     const result = await core.decide(who, () => callTool(call, context()));
     if (tool.scope !== 'read') await settle();
     return result;
   }
 
+  return PAGE_TOOLS.map((tool) => ({ ...tool, call: (request) => run(tool, request) }));
+}
+
+export function noSuchTool(name: string, known: Pick<Tool, 'name'>[]): Refusal {
+  const hint = `The tools are ${known.map((tool) => tool.name).join(', ')}.`;
+  return new Refusal('NOT_FOUND', `No tool is named ${JSON.stringify(label(name, 80))}.`, hint);
+}
+
+export function routesForTools<Request extends Incoming>(tools: CallableTool<Request>[]): Route<Request>[] {
+  const [get, post] = [routeFor<Request>('GET'), routeFor<Request>('POST')];
   return [
     get('/relay/api/tools', 'public', () => ({ tools: PAGE_TOOLS.map((tool) => tool.listing()) })),
-    ...PAGE_TOOLS.map((tool) => post(`/relay/api/tools/${tool.name}`, tool.scope, (request) => run(tool, request))),
-    post('/relay/api/tools/:name', 'read', ({ param }) => {
-      const names = PAGE_TOOLS.map((tool) => tool.name).join(', ');
-      throw new Refusal('NOT_FOUND', `No tool is named ${JSON.stringify(param('name'))}.`, `The tools are ${names}.`);
+    ...tools.map(({ name, scope, call }) => post(`/relay/api/tools/${name}`, scope, call)),
+    post('/relay/api/tools/:name', 'public', ({ param }) => {
+      throw noSuchTool(param('name'), tools);
     }),
   ];
 }
+
+/** For a host that has only the page's tools. */
+export const toolRoutes = (...parts: Parameters<typeof pageTools>) => routesForTools(pageTools(...parts));

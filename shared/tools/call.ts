@@ -1,8 +1,9 @@
 import * as z from 'zod';
+import { redact, redactField } from '../conversation/redact.ts';
 import type { NewEvent } from '../events.ts';
 import { type Failure, failure, Refusal } from '../refusal.ts';
 import { findSession } from '../sessions/attention.ts';
-import { type Changes, merge } from '../state.ts';
+import { type Call, type Changes, merge } from '../state.ts';
 import { clip } from '../text.ts';
 import type { ToolContext, ToolOutcome } from './tool.ts';
 
@@ -19,9 +20,16 @@ const LOGGED_CHARACTERS = 16_000;
 
 const subject = z.object({ session_id: z.string().optional(), handoff_id: z.string().optional() });
 
-/** Anyone who may read can see the log, so it holds no nonce. */
+const NONCES = ['approval_token', 'fence', 'sign_in_url'];
+
+function withoutSecret(key: string, entry: unknown): unknown {
+  if (entry && NONCES.includes(key)) return '[hidden]';
+  return typeof entry === 'string' ? redactField(entry, key, () => {}) : entry;
+}
+
+/** Anyone who may read can see the log, so it holds no nonce and no credential. */
 function forLog(value: unknown): unknown {
-  const text = JSON.stringify(value, (key, entry) => (key === 'approval_token' && entry ? '[hidden]' : entry));
+  const text = JSON.stringify(value, withoutSecret);
   return text.length > LOGGED_CHARACTERS ? clip(text, LOGGED_CHARACTERS) : JSON.parse(text);
 }
 
@@ -55,22 +63,33 @@ export function attempt(call: ToolCall, context: ToolContext): Attempt {
   }
 }
 
-/** Runs a tool, and adds the call to the changes as an entry of the activity log. */
-export function callTool(call: ToolCall, context: ToolContext): { value: ToolResult; changes: Changes } {
-  const { result, session_key, changes = {} } = attempt(call, context);
-  const activity: NewEvent = {
-    at: context.now,
+/** A call as an entry of the activity log. */
+export function activityOf(
+  { name, input, started_at }: Omit<ToolCall, 'run'>,
+  result: ToolResult,
+  { now, actor }: Call,
+): NewEvent {
+  return {
+    at: now,
     category: 'tool',
-    kind: call.name,
-    actor: context.actor,
-    session_key,
-    summary: result.ok ? result.next_step : `${result.error.code}: ${result.error.message}`,
+    kind: name,
+    actor,
+    session_key: null,
+    summary: redact(result.ok ? result.next_step : `${result.error.code}: ${result.error.message}`, () => {}),
     data: {
       ok: result.ok,
-      input: forLog(call.input),
+      input: forLog(input),
       output: forLog(result),
-      ms: Date.parse(context.now) - Date.parse(call.started_at),
+      ms: Date.parse(now) - Date.parse(started_at),
     },
   };
-  return { value: result, changes: merge(changes, { events: [activity] }) };
+}
+
+/** Runs a tool, and adds the call to the changes. */
+export function callTool(call: ToolCall, context: ToolContext): { value: ToolResult; changes: Changes } {
+  const { result, session_key, changes = {} } = attempt(call, context);
+  return {
+    value: result,
+    changes: merge(changes, { events: [{ ...activityOf(call, result, context), session_key }] }),
+  };
 }

@@ -1,4 +1,4 @@
-import type * as z from 'zod';
+import * as z from 'zod';
 import type { Scope, ToolListing } from '../api.ts';
 import { parse } from '../parse.ts';
 
@@ -18,6 +18,10 @@ export interface ServedTool<Request> {
 }
 
 export const declareTool = <Input>(tool: FeatureTool<Input>) => tool;
+
+export function listingOf({ name, title, description, annotations, input }: FeatureTool): ToolListing {
+  return { name, title, description, annotations, inputSchema: z.toJSONSchema(input, { io: 'input' }) };
+}
 
 export function serveTool<Input, Request>(
   tool: FeatureTool<Input>,

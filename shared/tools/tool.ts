@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Scope, ToolListing } from '../api.ts';
 import { parse } from '../parse.ts';
 import type { Call, Changes, State } from '../state.ts';
+import { type FeatureTool, listingOf } from './feature-tool.ts';
 
 export interface ToolContext extends Call {
   state: State;
@@ -19,11 +20,9 @@ export interface ToolOutcome {
   wait_seconds?: number;
 }
 
-interface Declaration<Input> extends Omit<ToolListing, 'inputSchema'> {
-  scope: Scope;
+interface Declaration<Input> extends FeatureTool<Input> {
   /** Whether it may give `wait_seconds`. */
   waits?: boolean;
-  input: z.ZodType<Input>;
   run(input: Input, context: ToolContext): ToolOutcome;
 }
 
@@ -36,15 +35,15 @@ export interface Tool {
   accept(input: unknown): (context: ToolContext) => ToolOutcome;
 }
 
-export function defineTool<Input>({ scope, waits = false, input, run, ...listed }: Declaration<Input>): Tool {
-  const inputSchema = () => z.toJSONSchema(input, { io: 'input' });
+export function defineTool<Input>(declaration: Declaration<Input>): Tool {
+  const { name, scope, waits = false, input, run } = declaration;
   return {
-    name: listed.name,
+    name,
     scope,
     waits,
-    listing: () => ({ ...listed, inputSchema: inputSchema() }),
+    listing: () => listingOf(declaration),
     accept(raw) {
-      const parsed = parse(input, raw, `See the input schema of ${listed.name}.`);
+      const parsed = parse(input, raw, `See the input schema of ${name}.`);
       return (context) => run(parsed, context);
     },
   };
