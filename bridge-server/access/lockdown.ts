@@ -10,7 +10,16 @@ import type { Database } from '../store/database.ts';
 import type { SignIn } from './sign-in.ts';
 import type { Tokens } from './tokens.ts';
 
-const UNPAUSE = 'unpause';
+const SWITCHES = {
+  pause: {
+    title: 'Pause the relay',
+    effect: 'No job, handoff or action starts until you lift it. What is running goes on',
+  },
+  unpause: {
+    title: 'Lift the pause',
+    effect: 'Queued jobs start, and approved handoffs can be executed. Nothing that was revoked comes back',
+  },
+};
 
 interface Parts {
   db: Database;
@@ -33,29 +42,21 @@ export function lockdown({ db, core, tokens, signIn, handoffs, queue, workflows 
     };
   }
 
+  const pause = (call: Call) => setPaused('paused', call, 'The relay starts no new work');
   const unpause = (call: Call) => setPaused('unpaused', call, 'The relay may start work again');
 
-  function askToUnpause(call: Call) {
-    const open = state.openActions().find(({ kind }) => kind === UNPAUSE);
-    const fields = [
-      {
-        label: 'Then',
-        value: 'Queued jobs start, and approved handoffs can be executed. Nothing that was revoked comes back',
-      },
-    ];
-    const about = {
-      id: `u-${call.uuid().slice(0, 8)}`,
-      kind: UNPAUSE,
-      session_key: null,
-      announce: true,
-      expires_at: null,
-    };
-    const action = open ?? newAction({ ...about, tier: 1, title: 'Lift the pause', fields, payload: null }, call);
+  function ask(kind: keyof typeof SWITCHES, call: Call) {
+    const open = state.openActions().find((action) => action.kind === kind);
+    const { title, effect } = SWITCHES[kind];
+    const about = { id: `u-${call.uuid().slice(0, 8)}`, kind, session_key: null, announce: true, expires_at: null };
+    const fields = [{ label: 'Then', value: effect }];
+    const action = open ?? newAction({ ...about, tier: 1, title, fields, payload: null }, call);
     return { value: { action_id: action.id }, changes: open ? {} : propose(action, call) };
   }
 
   const executors: Record<string, Executor> = {
-    [UNPAUSE]: { onApproval: (action, call) => merge({ actions: [spend(action)] }, unpause(call)) },
+    pause: { onApproval: (action, call) => merge({ actions: [spend(action)] }, pause(call)) },
+    unpause: { onApproval: (action, call) => merge({ actions: [spend(action)] }, unpause(call)) },
   };
 
   const routes: Route[] = [
@@ -75,7 +76,7 @@ export function lockdown({ db, core, tokens, signIn, handoffs, queue, workflows 
     post('/v1/bridge/admin/pause', 'control', ({ actor, caller }) => {
       // An application may stop its own jobs, but not everyone's.
       if (caller?.kind === 'token') requireAccess(caller, 'admin', false);
-      return core.change(actor, (call) => setPaused('paused', call, 'The relay starts no new work'));
+      return core.change(actor, pause);
     }),
     ...['/relay/api/unpause', '/v1/bridge/admin/resume'].map((path) =>
       post(path, 'control', ({ actor, caller }) =>
@@ -83,11 +84,11 @@ export function lockdown({ db, core, tokens, signIn, handoffs, queue, workflows 
           if (!state.isPaused()) return { value: { action_id: null }, changes: {} };
           return caller?.scopes.includes('admin')
             ? { value: { action_id: null }, changes: unpause(call) }
-            : askToUnpause(call);
+            : ask('unpause', call);
         }),
       ),
     ),
   ];
 
-  return { executors, routes };
+  return { executors, routes, ask };
 }

@@ -1,8 +1,10 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync, spawn, spawnSync } from 'node:child_process';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../shared/time.ts';
 import { askPs, isSameProcess, readProc, statOf } from './processes.ts';
 import { namesIn } from './watch-folder.ts';
+
+export const HAS_GROUPS = process.platform !== 'win32';
 
 /** How long a CLI gets to save its session and stop its own tools. */
 const GRACE = 2 * SECOND;
@@ -66,6 +68,18 @@ export async function endTree(leader: number, known?: Row[]): Promise<void> {
     while (tree.some(isAlive) && performance.now() < deadline) await sleep(5);
     tree = treeOf(leader, tree);
   }
+}
+
+/** Until `exited`, a shell waits on a pipe of ours. If the relay dies, it sees that close, and stops the group. */
+export function endWithRelay(leader: number, exited: Promise<unknown>): void {
+  if (!HAS_GROUPS) return;
+  const shell = spawn('/bin/sh', ['-c', `read -r _ || kill -TERM -${leader}`], {
+    stdio: ['pipe', 'ignore', 'ignore'],
+    detached: true,
+    env: {},
+  });
+  shell.on('error', () => {}).stdin.on('error', () => {});
+  exited.then(() => shell.stdin.end('\n'));
 }
 
 /** What tells a process from a later one with its pid, also across a reboot. Null when that cannot be known. */

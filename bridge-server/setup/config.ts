@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import * as z from 'zod';
 import { costSettings } from '../../shared/costs/settings.ts';
 import { profileName, profileSchema } from '../../shared/jobs/profile.ts';
+import { namedActionsSchema } from '../../shared/named-actions/declaration.ts';
 import { parse } from '../../shared/parse.ts';
 import { LONGEST_HOLD } from '../../shared/permissions/prompt.ts';
 import { MINUTE } from '../../shared/time.ts';
@@ -25,6 +26,7 @@ const host = z
   .regex(/^[a-z0-9.-]+(:\d+)?$/, 'Expected a host name such as deck.example.com, without https://');
 
 const schema = z.strictObject({
+  actions: namedActionsSchema,
   allowed_hosts: z.array(host).default([]),
   audit_log: z.string().min(1).optional(),
   billing: z.record(z.string(), billing).default({}),

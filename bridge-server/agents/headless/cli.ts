@@ -1,4 +1,3 @@
-import { spawn as spawnPlain } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -9,10 +8,8 @@ import { Refusal } from '../../../shared/refusal.ts';
 import { label } from '../../../shared/text.ts';
 import { SECOND } from '../../../shared/time.ts';
 import { parseJson } from '../json-lines.ts';
-import { endTree, treeOf } from '../process-tree.ts';
+import { endTree, endWithRelay, HAS_GROUPS, treeOf } from '../process-tree.ts';
 import { outputMeter } from './output-meter.ts';
-
-const HAS_GROUPS = process.platform !== 'win32';
 
 export interface Launch {
   program: string;
@@ -21,17 +18,6 @@ export interface Launch {
 }
 
 export type Cli = ReturnType<typeof startCli>;
-
-/** A CLI may finish its turn after its input closes. This shell sees its own pipe close if the relay dies, and stops it. */
-function guard(pid: number): () => void {
-  const shell = spawnPlain('/bin/sh', ['-c', `read -r _ || kill -TERM -${pid}`], {
-    stdio: ['pipe', 'ignore', 'ignore'],
-    detached: true,
-    env: {},
-  });
-  shell.on('error', () => {}).stdin.on('error', () => {});
-  return () => shell.stdin.end('\n');
-}
 
 /** Starts a CLI that speaks lines of JSON, in a process group of its own. */
 export function startCli({ program, cwd, env }: Launch, args: string[]) {
@@ -82,7 +68,8 @@ export function startCli({ program, cwd, env }: Launch, args: string[]) {
     await Promise.race([new Promise((resolve) => child.on('close', resolve)), sleep(SECOND, null, { ref: false })]);
     fail(failed(`ended ${signal ? `on ${signal}` : `with code ${code}`} before it had answered`));
   });
-  if (pid && HAS_GROUPS) exited.then(guard(pid));
+  // A CLI may finish its turn after its input closes.
+  if (pid) endWithRelay(pid, exited);
 
   async function end(grace: number): Promise<void> {
     listeners.clear();
