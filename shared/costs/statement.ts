@@ -1,9 +1,48 @@
+import * as z from 'zod';
+import { labelsSchema } from '../labels.ts';
+
 export const STATEMENT_KINDS = ['cloud', 'api', 'revenue'] as const;
+export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
+export const DECIMAL_MARKS = ['point', 'comma'] as const;
+
+export const MAX_STATEMENT_BYTES = 200_000_000;
+export const MAX_STATEMENT_ROWS = 500_000;
+
+const name = z.string().trim().min(1).max(200);
+const currency = z
+  .string()
+  .trim()
+  .toUpperCase()
+  .regex(/^[A-Z]{3}$/, 'Expected a currency code, such as EUR');
+
+export const statementOptions = z.strictObject({
+  /** What a plain table of dates and amounts holds. A vendor's export says so itself. */
+  kind: z.enum(STATEMENT_KINDS).optional(),
+  vendor: name.toLowerCase().optional(),
+  /** For the lines that name none. */
+  project: name.optional(),
+  /** Added to every line. */
+  labels: labelsSchema.default([]),
+  /** Lines of different accounts never replace each other. */
+  account: name.optional(),
+  date_order: z.enum(DATE_ORDERS).optional(),
+  decimal: z.enum(DECIMAL_MARKS).optional(),
+  /** Of the amounts that name none. */
+  currency: currency.optional(),
+  /** US dollars for one unit of each other currency. */
+  rates: z.record(currency, z.number().positive().max(1e6)).default({}),
+});
+export type StatementOptions = z.infer<typeof statementOptions>;
 
 /** One line of a bill or of a revenue export. */
 export interface StatementLine {
   /** The same each time that this line is imported, from whichever file. A later import replaces the earlier one. */
   id: string;
+  /**
+   * What was charged and when, without the amount. An import replaces all earlier lines in each slot that it has,
+   * because a restated bill may tell the same charge in fewer rows.
+   */
+  slot: string;
   kind: (typeof STATEMENT_KINDS)[number];
   /** An ISO day where the file has only a day, else an ISO time in UTC. */
   at: string;
@@ -19,6 +58,10 @@ export interface StatementLine {
 
 export interface Statement {
   kind: StatementLine['kind'];
+  /** What the file was taken for, such as "FOCUS bill". */
+  format: string;
   lines: StatementLine[];
   unreadable: { line: number; reason: string }[];
+  /** Rows that are rightly not counted, such as totals and failed payments. */
+  left_out: { line: number; reason: string }[];
 }

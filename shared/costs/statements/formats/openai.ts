@@ -1,0 +1,30 @@
+import { dayOf } from '../dates.ts';
+import type { Format } from './format.ts';
+
+/** A spreadsheet may round the seconds since 1970 to 1.79E+09, and leaves the ISO time alone. */
+const START = ['starttimeiso', 'starttime'];
+const COST = ['amountvalue'];
+
+/** "Cost data" on the Usage page of OpenAI's platform. */
+export const openai: Format = {
+  name: 'OpenAI cost export',
+  kind: 'api',
+  required: [START, COST],
+  dateColumns: [...START, 'endtimeiso'],
+  numberColumns: [...COST, 'quantity'],
+  read(row) {
+    const at = dayOf(row.date(START).time);
+    if (!row.text(COST)) return 'A day without spend';
+    return [
+      {
+        at,
+        vendor: 'openai',
+        item: row.text(['lineitem']),
+        usd: row.usd(COST, ['amountcurrency']),
+        project: row.text(['projectname']) || row.text(['projectid']),
+        // The same day can be exported whole, or grouped by project or line item.
+        identity: [at, row.text(['organizationid'])],
+      },
+    ];
+  },
+};
