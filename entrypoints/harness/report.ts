@@ -1,5 +1,6 @@
 import { checkTool } from '../../shared/smoke/tool-lint.ts';
 import { iso } from '../../shared/time.ts';
+import { download } from '../../shared/ui/download.ts';
 import type { PageTool } from '../extension/page-tools.ts';
 import type { TimedResult } from './scenario.ts';
 
@@ -17,9 +18,5 @@ export function downloadReport(url: string, listed: PageTool[], scenario: TimedR
     scenario,
   };
 
-  const anchor = document.createElement('a');
-  anchor.href = URL.createObjectURL(new Blob([JSON.stringify(report, null, 2)], { type: 'application/json' }));
-  anchor.download = `webmcp-${hostname}.json`;
-  anchor.click();
-  URL.revokeObjectURL(anchor.href);
+  download(`webmcp-${hostname}.json`, JSON.stringify(report, null, 2));
 }

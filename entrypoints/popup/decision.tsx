@@ -1,9 +1,9 @@
 import { RefreshCw, SquareTerminal } from 'lucide-preact';
 import type { ActionView } from '../../shared/api.ts';
 import type { Intent } from '../../shared/approvals/action.ts';
-import { PERMISSION } from '../../shared/permissions/prompt.ts';
 import { Button } from '../../shared/ui/button.tsx';
 import { CopyableCommand } from '../../shared/ui/copy.tsx';
+import { decisionWords } from '../../shared/ui/decision-words.ts';
 import { Notice } from '../../shared/ui/notice.tsx';
 import { attempt } from '../../shared/ui/toast.tsx';
 import { approve } from '../extension/consent.ts';
@@ -53,7 +53,7 @@ export function Decision(props: Props) {
   const { link, action, review, onOutcome } = props;
   const disabled = review.readiness !== 'ready';
   const resumable = action.kind === 'handoff' || action.kind === 'handoff_group';
-  const [yes, no] = action.kind === PERMISSION ? ['Allow', 'Deny'] : ['Approve', 'Reject'];
+  const { yes, no } = decisionWords(action.kind);
 
   function decide(request: () => Promise<string>) {
     onOutcome(undefined);

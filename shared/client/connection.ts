@@ -33,6 +33,7 @@ export interface JournalQuery {
   category: EventCategory;
   limit: number;
   session?: string;
+  kinds?: string[];
   before?: number;
 }
 
@@ -82,6 +83,7 @@ export function createConnection({ origin, token, onRefused, request = fetch }: 
   return {
     send,
     json,
+    file: async (path: string) => (await accepted(await send(path))).blob(),
     overview: () => json<Overview>('overview'),
     session: (key: string) => json<SessionDetail>(`session?${queryString({ key })}`),
     journal: async (query: JournalQuery) =>

@@ -1,4 +1,6 @@
 export const SESSIONS_HREF = '#/';
+export const DECK_HREF = '#/deck';
+export const COSTS_HREF = '#/costs';
 export const JOBS_HREF = '#/jobs';
 export const WORKFLOWS_HREF = '#/workflows';
 export const DIAGNOSTICS_HREF = '#/diagnostics';

@@ -1,8 +1,8 @@
 import { Ban, Download, Pause, Play, RotateCcw } from 'lucide-preact';
 import { verbsOpenTo } from '../../../shared/jobs/abilities.ts';
 import type { Verb } from '../../../shared/jobs/transitions.ts';
-import { MINUTE } from '../../../shared/time.ts';
 import { Button } from '../../../shared/ui/button.tsx';
+import { download } from '../../../shared/ui/download.ts';
 import { attempt } from '../../../shared/ui/toast.tsx';
 import { AdmissionCard } from '../parts/admission-card.tsx';
 import { useAdmission } from '../relay/admission.ts';
@@ -17,10 +17,7 @@ const VERB_LOOKS = {
 };
 
 async function exportAudit(id: string): Promise<void> {
-  const file = new Blob([JSON.stringify(await bridge.audit(id), null, 2)], { type: 'application/json' });
-  const href = URL.createObjectURL(file);
-  Object.assign(document.createElement('a'), { href, download: `${id}-audit.json` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), MINUTE);
+  download(`${id}-audit.json`, JSON.stringify(await bridge.audit(id), null, 2));
 }
 
 export function JobControls({ job, overview, caller }: JobProps) {

@@ -6,6 +6,7 @@ import { needsPasskey, waysToApprove } from '../../../shared/approvals/approvers
 import { Button } from '../../../shared/ui/button.tsx';
 import { ACCESS_HREF } from '../../../shared/ui/console-links.ts';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
+import { decisionWords } from '../../../shared/ui/decision-words.ts';
 import { Notice } from '../../../shared/ui/notice.tsx';
 import { attempt } from '../../../shared/ui/toast.tsx';
 import { relay } from '../relay/client.ts';
@@ -22,7 +23,6 @@ interface Props {
   leading: boolean;
   /** Holds approval back, as while an edit is unsaved. */
   held?: boolean;
-  words?: { yes: string; no: string };
   onAsked?(): void;
 }
 
@@ -53,11 +53,12 @@ function TerminalPrompt({ action, overview }: Pick<Props, 'action' | 'overview'>
 }
 
 /** Approve only asks an approver for proof. Reject needs none. */
-export function Decision({ action, overview, resumable, leading, held = false, words, onAsked }: Props) {
+export function Decision({ action, overview, resumable, leading, held = false, onAsked }: Props) {
   const [proving, setProving] = useState<Intent>();
   // A session's page loads apart from the overview, so either can be ahead for a moment.
   const recorded = overview.actions.find(({ id }) => id === action.id);
   const ways = waysToApprove({ terminal_only: false, ...recorded, tier: action.tier }, overview.approvers);
+  const { yes, no } = decisionWords(recorded?.kind);
   const disabled = held || !(ways.passkey || ways.terminal);
   const accent = leading ? 'primary' : 'plain';
   const element = useRef<HTMLDivElement>(null);
@@ -88,10 +89,10 @@ export function Decision({ action, overview, resumable, leading, held = false, w
           shortcut={leading ? 'A' : undefined}
           onPress={() => ask('approve')}
         >
-          {words?.yes ?? 'Approve'}
+          {yes}
         </Button>
         <Button look="quiet" shortcut={leading ? 'R' : undefined} onPress={() => attempt(relay.reject(action.id))}>
-          {words?.no ?? 'Reject'}
+          {no}
         </Button>
       </div>
       {needsPasskey(action) ? (

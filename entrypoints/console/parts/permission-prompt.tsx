@@ -20,13 +20,7 @@ export function PermissionPrompt({ action, overview }: Props) {
         <p class="muted">
           Allow this {visible(toolOf(action))} call, once? You can also answer in the agent's terminal.
         </p>
-        <Decision
-          action={action}
-          resumable={false}
-          words={{ yes: 'Allow', no: 'Deny' }}
-          overview={overview}
-          leading={false}
-        />
+        <Decision action={action} resumable={false} overview={overview} leading={false} />
       </footer>
     </section>
   );

@@ -2,6 +2,7 @@ import { Download } from 'lucide-preact';
 import { iso } from '../../../shared/time.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { CopyButton } from '../../../shared/ui/copy.tsx';
+import { download } from '../../../shared/ui/download.ts';
 import { Pending } from '../../../shared/ui/states.tsx';
 import { PanelDialog } from '../parts/panel-dialog.tsx';
 import { relay } from '../relay/client.ts';
@@ -21,12 +22,6 @@ async function writeReport(key: string) {
   };
 }
 
-function download({ markdown, name }: { markdown: string; name: string }): void {
-  const href = URL.createObjectURL(new Blob([markdown], { type: 'text/markdown' }));
-  Object.assign(document.createElement('a'), { href, download: name }).click();
-  URL.revokeObjectURL(href);
-}
-
 export function ReportDialog({ sessionKey }: { sessionKey: string }) {
   // No event rewrites it: what the person has read is what they copy.
   const { data, problem, reload } = useLive(
@@ -41,7 +36,7 @@ export function ReportDialog({ sessionKey }: { sessionKey: string }) {
           <pre class="report">{report.markdown}</pre>
           <div class="row">
             <CopyButton text={report.markdown} label="Copy Markdown" />
-            <Button onPress={() => download(report)}>
+            <Button onPress={() => download(report.name, report.markdown)}>
               <Download />
               Download
             </Button>

@@ -10,6 +10,7 @@ import { STATUS_LOOK } from '../../../shared/ui/status-badge.tsx';
 import { attempt } from '../../../shared/ui/toast.tsx';
 import logo from '../logo.svg';
 import { relay } from '../relay/client.ts';
+import { useProjects } from '../relay/deck.ts';
 import { route } from '../route.ts';
 import { Appearance } from './appearance.tsx';
 import { PALETTE_KEYS } from './keys.ts';
@@ -51,7 +52,11 @@ function RailMeters({ overview: { meters, sources } }: { overview: Overview }) {
 }
 
 export function Rail({ overview }: { overview: Overview | undefined }) {
-  const waiting = overview ? inboxOf(overview).count : 0;
+  const projects = useProjects().data.value ?? [];
+  const waiting: Record<string, number> = {
+    sessions: overview ? inboxOf(overview).count : 0,
+    deck: projects.reduce((sum, { open_decisions }) => sum + open_decisions, 0),
+  };
   const sessions = overview?.sessions.slice(0, SESSIONS_SHOWN) ?? [];
   return (
     <nav class="rail" aria-label="Console">
@@ -78,7 +83,11 @@ export function Rail({ overview }: { overview: Overview | undefined }) {
         >
           <Icon />
           <span>{title}</span>
-          {view === 'sessions' && waiting > 0 && <b class="count">{waiting}</b>}
+          {Boolean(waiting[view]) && (
+            <b class="count" title="Waiting for you">
+              {waiting[view]}
+            </b>
+          )}
         </a>
       ))}
       <div class="rail-sessions">

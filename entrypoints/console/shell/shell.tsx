@@ -19,6 +19,7 @@ import { TopBar } from './top-bar.tsx';
 
 const AccessPage = lazy(async () => (await import('../access/access-page.tsx')).AccessPage);
 const ActivityPage = lazy(async () => (await import('../activity/activity-page.tsx')).ActivityPage);
+const DeckPage = lazy(async () => (await import('../deck/deck-page.tsx')).DeckPage);
 const DiagnosticsPage = lazy(async () => (await import('../diagnostics/diagnostics-page.tsx')).DiagnosticsPage);
 const JobsPage = lazy(async () => (await import('../jobs/jobs-page.tsx')).JobsPage);
 const SetupPage = lazy(async () => (await import('../setup/setup-page.tsx')).SetupPage);
@@ -37,6 +38,8 @@ function CurrentView({ overview }: { overview: Overview }) {
       return <SessionsPage overview={overview} />;
     case 'session':
       return <SessionPage key={current.key} sessionKey={current.key} overview={overview} />;
+    case 'deck':
+      return <DeckPage overview={overview} />;
     case 'jobs':
       return <JobsPage overview={overview} selected={current.id} />;
     case 'setup':

@@ -1,7 +1,19 @@
-import { Bot, Gauge, History, Inbox, ListChecks, Settings2, ShieldCheck, Stethoscope, Workflow } from 'lucide-preact';
+import {
+  Bot,
+  Gauge,
+  History,
+  Inbox,
+  ListChecks,
+  Radar,
+  Settings2,
+  ShieldCheck,
+  Stethoscope,
+  Workflow,
+} from 'lucide-preact';
 import {
   ACCESS_HREF,
   ACTIVITY_HREF,
+  DECK_HREF,
   DIAGNOSTICS_HREF,
   JOBS_HREF,
   LIMITS_HREF,
@@ -13,6 +25,7 @@ import {
 
 export const VIEWS = {
   sessions: { title: 'Sessions', href: SESSIONS_HREF, icon: Inbox },
+  deck: { title: 'Deck', href: DECK_HREF, icon: Radar },
   jobs: { title: 'Jobs', href: JOBS_HREF, icon: ListChecks },
   workflows: { title: 'Workflows', href: WORKFLOWS_HREF, icon: Workflow },
   limits: { title: 'Limits', href: LIMITS_HREF, icon: Gauge },

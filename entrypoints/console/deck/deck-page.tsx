@@ -1,0 +1,94 @@
+import { Download, FolderGit2 } from 'lucide-preact';
+import type { Overview } from '../../../shared/api.ts';
+import { queryString } from '../../../shared/client/connection.ts';
+import { visible } from '../../../shared/text.ts';
+import { Button } from '../../../shared/ui/button.tsx';
+import { CopyableCommand } from '../../../shared/ui/copy.tsx';
+import { download } from '../../../shared/ui/download.ts';
+import { Notice } from '../../../shared/ui/notice.tsx';
+import { Select } from '../../../shared/ui/select.tsx';
+import { attempt } from '../../../shared/ui/toast.tsx';
+import { Loaded } from '../parts/loaded.tsx';
+import { PageHead } from '../parts/page-head.tsx';
+import { relay } from '../relay/client.ts';
+import { type ListedProject, useProjects } from '../relay/deck.ts';
+import { ChatPane } from './chat.tsx';
+import './deck.css';
+import { useChat } from './use-chat.ts';
+import { useViewscreen, type Viewscreen, wanted } from './use-viewscreen.ts';
+import { ViewscreenPane } from './viewscreen.tsx';
+
+function Head({ projects, screen }: { projects: ListedProject[]; screen: Viewscreen }) {
+  const { project } = wanted.value;
+  const only = projects.length === 1 ? projects[0]?.id : undefined;
+  const exported = project || only;
+  async function save(name: string, format: string) {
+    download(name, await relay.file(`deck/export?${queryString({ project: exported, format })}`));
+  }
+  return (
+    <div class="deck-tools row wrap">
+      <Select label="Project" value={project} onPick={({ value }) => screen.ask({ project: value })}>
+        <option value="">All projects</option>
+        {projects.map(({ id, name }) => (
+          <option key={id} value={id}>
+            {visible(name)}
+          </option>
+        ))}
+      </Select>
+      {exported && (
+        <>
+          <Button onPress={() => attempt(save('BRIDGE.md', 'markdown'))}>
+            <Download />
+            BRIDGE.md
+          </Button>
+          <Button onPress={() => attempt(save(`${exported}.json`, 'json'))}>
+            <Download />
+            JSON
+          </Button>
+        </>
+      )}
+    </div>
+  );
+}
+
+interface Props {
+  overview: Overview;
+  projects: ListedProject[];
+  screen: Viewscreen;
+}
+
+function Panes({ overview, projects, screen }: Props) {
+  const chat = useChat(screen.show);
+  const inScope = projects.filter(({ id }) => [id, ''].includes(wanted.value.project));
+  const waiting = inScope.reduce((sum, { open_decisions }) => sum + open_decisions, 0);
+  return (
+    <>
+      {!projects.length && (
+        <Notice icon={FolderGit2}>
+          <p>
+            <strong>No projects yet.</strong> Run this in a repository, and the agents there can report in.
+          </p>
+          <CopyableCommand command={`${overview.command} project add`} />
+        </Notice>
+      )}
+      <div class="deck">
+        <ChatPane chat={chat} overview={overview} onRedraw={(plan) => screen.ask({ plan })} />
+        <ViewscreenPane screen={screen} waiting={waiting} onSay={chat.say} />
+      </div>
+    </>
+  );
+}
+
+export function DeckPage({ overview }: { overview: Overview }) {
+  const listed = useProjects();
+  const screen = useViewscreen();
+  const projects = listed.data.value ?? [];
+  return (
+    <div class="page deck-page">
+      <PageHead title="Deck" about="What exists, what it cost, and what waits for you.">
+        {projects.length > 0 && <Head projects={projects} screen={screen} />}
+      </PageHead>
+      <Loaded from={listed}>{() => <Panes overview={overview} projects={projects} screen={screen} />}</Loaded>
+    </div>
+  );
+}

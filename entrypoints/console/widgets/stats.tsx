@@ -1,0 +1,38 @@
+import type { Stat } from '../../../shared/deck/view.ts';
+import { visible } from '../../../shared/text.ts';
+import { percent } from '../../../shared/ui/format.ts';
+import { Gauge } from '../../../shared/ui/gauge.tsx';
+import { amountText, Figure } from './amount.tsx';
+import { toneOf, type WidgetOf } from './widget-card.tsx';
+
+function Tile({ label, value, unit, cap, note, tone }: Stat) {
+  const share = cap && value !== null ? value / cap : undefined;
+  return (
+    <div class="stat" data-tone={toneOf(tone)}>
+      <dt>{visible(label)}</dt>
+      <dd class="stat-value">
+        <Figure value={value} unit={unit} />
+      </dd>
+      {cap !== undefined && (
+        <dd class="stat-cap">
+          {share !== undefined && <Gauge label={visible(label)} value={share} tone={toneOf(tone)} />}
+          {share === undefined ? 'Cap' : `${percent(share)} of`} {amountText(cap, unit)}
+        </dd>
+      )}
+      {note && <dd>{visible(note)}</dd>}
+    </div>
+  );
+}
+
+export function Stats({ title, stats }: WidgetOf<'stats'>) {
+  return (
+    <section class="widget stats" aria-label={visible(title)}>
+      <h3>{visible(title)}</h3>
+      <dl class="card">
+        {stats.map((stat) => (
+          <Tile key={stat.label} {...stat} />
+        ))}
+      </dl>
+    </section>
+  );
+}

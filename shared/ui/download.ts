@@ -1,0 +1,8 @@
+import { MINUTE } from '../time.ts';
+
+/** Has the browser save a file. */
+export function download(name: string, content: BlobPart): void {
+  const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), MINUTE);
+}
