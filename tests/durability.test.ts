@@ -40,7 +40,7 @@ test('a locked database is named, and a block that came meanwhile is not lost', 
     using other = openStore(machine);
     other.exec('BEGIN IMMEDIATE');
     transcript.overload();
-    await until(() => relay.output().includes('another program has the database locked'));
+    await until(() => relay.output().includes('Another program has the database locked'));
     const { status, body } = await relay.post('/relay/api/ingest', { state: { session_id: 'refused' } });
     expect([status, body.error.code]).toEqual([503, 'STORAGE_UNAVAILABLE']);
   }

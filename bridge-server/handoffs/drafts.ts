@@ -1,4 +1,5 @@
-import { draftAfterReset, draftHandoff } from '../../shared/handoffs/draft.ts';
+import type { JournalEvent } from '../../shared/events.ts';
+import { draftAfterReset, draftHandoff, whyNoProposal } from '../../shared/handoffs/draft.ts';
 import { caseOf, statusOf } from '../../shared/handoffs/handoff.ts';
 import { isClaim, type Session } from '../../shared/sessions/session.ts';
 import type { State } from '../../shared/state.ts';
@@ -6,6 +7,7 @@ import { iso, MINUTE } from '../../shared/time.ts';
 import type { Sources } from '../sessions/sources.ts';
 import { rateLimit } from '../setup/timers.ts';
 import type { Core } from '../store/core.ts';
+import { isStorageFault } from '../store/storage-fault.ts';
 
 /** Whether the proposal for this very block went stale, as when the agent tried again and failed again. */
 function wentStale(state: State, session: Session | undefined): boolean {
@@ -14,20 +16,43 @@ function wentStale(state: State, session: Session | undefined): boolean {
   return latest !== undefined && isForThisBlock && statusOf(latest, iso(Date.now())) === 'superseded';
 }
 
+/** The event that raised a session's block, if neither a proposal nor the reason for none has followed it. */
+function unanswered(state: State, session: Session | undefined): JournalEvent[] {
+  if (session?.status !== 'blocked' || whyNoProposal(state, session)) return [];
+  if (state.latestHandoff(session.key)?.block_since === session.block?.since) return [];
+  return state.events({ categories: ['relay'], kinds: ['blocked'], session_key: session.key, limit: 1 });
+}
+
 /** Answers a block with the best proposal, so that no browser agent is needed. */
 export function drafter(core: Core, sources: Sources) {
   const { state } = core;
   // Proposals are kept for good, and anyone on the machine can make a claim.
   const mayDraftForClaim = rateLimit(60, MINUTE);
 
+  /** Sessions whose proposal the database refused, and whether their block is history. */
+  const unstored = new Map<string, boolean>();
+
   async function forBlock(sessionKey: string, history: boolean): Promise<void> {
     await sources.routesReady();
-    await core.change('relay', (call) => {
-      const session = state.session(sessionKey);
-      return session && (!isClaim(session) || mayDraftForClaim())
-        ? draftHandoff(state, session, history, call)
-        : undefined;
-    });
+    unstored.delete(sessionKey);
+    try {
+      await core.change('relay', (call) => {
+        const session = state.session(sessionKey);
+        return session && (!isClaim(session) || mayDraftForClaim())
+          ? draftHandoff(state, session, history, call)
+          : undefined;
+      });
+    } catch (error) {
+      if (isStorageFault(error)) unstored.set(sessionKey, history);
+      throw error;
+    }
+  }
+
+  /** A proposal follows its block in a later commit, and the last relay may have stopped between the two. */
+  async function leftUnanswered(): Promise<JournalEvent[]> {
+    const left = state.sessions().flatMap((session) => unanswered(state, session));
+    await sources.ready;
+    return left.filter(({ id, session_key }) => unanswered(state, state.session(session_key ?? ''))[0]?.id === id);
   }
 
   // It starts from the beginning of time, so that a reset is noticed even if the relay was down for it.
@@ -51,6 +76,8 @@ export function drafter(core: Core, sources: Sources) {
   return {
     forBlock,
     afterResets,
+    leftUnanswered,
+    storeRefused: () => Promise.all([...unstored].map((owed) => forBlock(...owed))),
     again: async (sessionKey: string) =>
       wentStale(state, state.session(sessionKey)) ? forBlock(sessionKey, false) : undefined,
   };

@@ -61,6 +61,7 @@ export function startHandoffs(parts: Parts) {
   const steps = [
     () => endStranded(core, handoffs, sources),
     () => resendLost(parts),
+    drafts.storeRefused,
     grantUser(core, warn),
     scheduler({ ...parts, launcher, settle }, PERIOD),
     () => offerReturns().then(drafts.afterResets),

@@ -7,6 +7,7 @@ import type { Notifier } from './notifier.ts';
 interface Drafts {
   forBlock(sessionKey: string, history: boolean): Promise<void>;
   again(sessionKey: string): Promise<void>;
+  leftUnanswered(): Promise<JournalEvent[]>;
 }
 
 /** What a committed event calls for: a proposal, a notification, or both. */
@@ -49,9 +50,12 @@ export function triggers(state: State, drafts: Drafts, notifier: Notifier, warn:
     }
   }
 
-  return (event: JournalEvent): void => {
+  function trigger(event: JournalEvent): void {
     if (event.category === 'agent' && event.kind !== 'failure') return;
     const session = state.session(event.session_key ?? '');
     if (session) respond(session, event).catch(warn);
-  };
+  }
+
+  drafts.leftUnanswered().then((events) => events.forEach(trigger), warn);
+  return trigger;
 }

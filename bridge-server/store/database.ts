@@ -3,7 +3,7 @@ import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlit
 import { Refusal } from '../../shared/refusal.ts';
 import { messageOf } from '../../shared/text.ts';
 import { MIGRATIONS } from './migrations.ts';
-import { storageFault } from './storage-fault.ts';
+import { RESTORE, storageFault } from './storage-fault.ts';
 
 export type Database = ReturnType<typeof openDatabase>;
 
@@ -28,7 +28,7 @@ function connect(path: string): DatabaseSync {
     return db;
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    const hint = storageFault(error)?.hint ?? 'Restore it from a backup, or move it aside to start afresh.';
+    const hint = storageFault(error)?.hint ?? RESTORE;
     throw new Refusal('BAD_DATABASE', `Cannot open ${path}: ${messageOf(error)}.`, hint);
   }
 }
