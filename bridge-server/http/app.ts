@@ -4,8 +4,9 @@ import { Hono } from 'hono/tiny';
 import { parse } from '../../shared/parse.ts';
 import { failure, Refusal } from '../../shared/refusal.ts';
 import { label, messageOf } from '../../shared/text.ts';
+import { storageFault } from '../store/storage-fault.ts';
 import { BODY_LIMIT, checkSite, type Gate, identify, readJson, requireAccess } from './guard.ts';
-import type { Route } from './route.ts';
+import { get, type Route } from './route.ts';
 
 const STATUS_BY_CODE: Record<string, number> = {
   INVALID_INPUT: 400,
@@ -36,11 +37,20 @@ function refuse(refusal: Refusal, shape: Route['refuse'] = (own, status) => json
 
 const HINT = 'docs/http-api.md lists the routes and their fields.';
 
+function withListing(routes: Route[]): Route[] {
+  const describe = ({ method, path, access, bodyLimit = BODY_LIMIT }: Route) => ({
+    ...{ method, path, access },
+    body_limit: method === 'POST' ? bodyLimit : null,
+  });
+  const all: Route[] = [...routes, get('/relay/api/route-table', 'owner', () => ({ routes: all.map(describe) }))];
+  return all;
+}
+
 /** Puts every route behind the guard. There is no other way to add one. */
 export function serveRoutes(routes: Route[], gate: Gate, warn: (error: unknown) => void): RequestListener {
   const app = new Hono<{ Bindings: HttpBindings }>();
   const shapes = new WeakMap<object, Route['refuse']>();
-  for (const { method, path, access, bodyLimit = BODY_LIMIT, handle, refuse: shape } of routes) {
+  for (const { method, path, access, bodyLimit = BODY_LIMIT, handle, refuse: shape } of withListing(routes)) {
     app.on(method, path, async (context) => {
       const { incoming, outgoing } = context.env;
       if (shape) shapes.set(incoming, shape);
@@ -74,7 +84,9 @@ export function serveRoutes(routes: Route[], gate: Gate, warn: (error: unknown) 
   app.onError((error, { env }) => {
     const shape = shapes.get(env.incoming);
     if (error instanceof Refusal) return refuse(error, shape);
-    warn(error);
+    const fault = storageFault(error);
+    warn(fault ?? error);
+    if (fault) return refuse(fault, shape);
     return refuse(new Refusal('INTERNAL', `The relay failed: ${messageOf(error)}.`, 'Run "bridgedeck doctor".'), shape);
   });
   return getRequestListener(app.fetch);

@@ -10,7 +10,12 @@ export function chainHash(previous: string | undefined, event: JournalEvent): st
   return hash('sha256', JSON.stringify([previous ?? '', id, at, kind, actor, session_key, summary, data]));
 }
 
-/** The first entry that was edited, or that follows a removed one. */
-export function firstBreak(decisions: Decision[]): Decision | undefined {
-  return decisions.find((entry, index) => entry.hash !== chainHash(decisions[index - 1]?.hash, entry));
+/** Gives a function that takes entries in order, and says whether each is unedited and follows the one before it. */
+export function chainChecker(): (entry: Decision) => boolean {
+  let previous: string | undefined;
+  return (entry) => {
+    const isLinked = entry.hash === chainHash(previous, entry);
+    previous = entry.hash;
+    return isLinked;
+  };
 }

@@ -10,6 +10,7 @@ const FIELDS = `'id', id, 'at', at, 'category', category, 'kind', kind, 'actor',
 const EVENTS = `SELECT json_object(${FIELDS}) AS doc FROM events`;
 const DECISIONS = `SELECT json_object(${FIELDS}, 'hash', hash) AS doc FROM events WHERE hash IS NOT NULL`;
 const PRUNED_AT_ONCE = 2000;
+const READ_AT_ONCE = 200;
 
 function where(query: EventQuery): [string, SQLInputValue[]] {
   // Categories are our own words, and SQLite picks a partial index only for a literal.
@@ -91,6 +92,15 @@ export function eventTable(db: Database) {
 
     decisionsAfter: (id: number) => db.docs<Decision>(`${DECISIONS} AND id > ? ORDER BY id`, id),
 
+    /** In batches, as the audit log only grows. */
+    *auditLog(afterId = 0): Generator<Decision[]> {
+      for (let cursor: number | undefined = afterId; cursor !== undefined; ) {
+        const batch: Decision[] = db.docs(`${DECISIONS} AND id > ? ORDER BY id LIMIT ${READ_AT_ONCE}`, cursor);
+        if (batch.length) yield batch;
+        cursor = batch[READ_AT_ONCE - 1]?.id;
+      }
+    },
+
     keptAbout: (key: string) => db.docs<Decision>(`${DECISIONS} AND session_key = ? ORDER BY id`, key),
     holds: ({ id, hash }: Decision) =>
       Boolean(db.sql('SELECT 1 FROM events WHERE id = ? AND hash = ?').get(Number(id), String(hash))),
@@ -102,10 +112,11 @@ export function eventTable(db: Database) {
       const batch = db.sql('SELECT id, at FROM events WHERE id > ? AND id < ? ORDER BY id LIMIT ?');
       // The newest row stays, so that ids never repeat.
       const rows = batch.all(from, last, PRUNED_AT_ONCE);
-      // A line dated in the future must not hold back all that follow it.
-      const isRecent = (at: string) => at >= olderThan && at <= iso(Date.now() + DAY);
-      const firstKept = rows.findIndex(({ id, at }) => isRecent(String(at)) && Number(id) > last - keepAtMost);
-      const through = rows[firstKept === -1 ? rows.length - 1 : firstKept - 1]?.id;
+      const isDue = ({ id, at }: (typeof rows)[number]) => String(at) < olderThan || Number(id) <= last - keepAtMost;
+      // A date in the future is a wrong line or a clock that was set back. Such a row goes when one after it is due.
+      const tomorrow = iso(Date.now() + DAY);
+      const firstKept = rows.findIndex((row) => !isDue(row) && String(row.at) <= tomorrow);
+      const through = rows.slice(0, firstKept === -1 ? undefined : firstKept).findLast(isDue)?.id;
       if (through === undefined) return false;
       db.sql(`DELETE FROM events WHERE id > ? AND id <= ? AND hash IS NULL`).run(from, through);
       db.setNote('pruned_through', through);
