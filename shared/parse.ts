@@ -13,3 +13,9 @@ export function parse<T>(schema: z.ZodType<T>, input: unknown, hint: string): T 
   });
   throw new Refusal('INVALID_INPUT', clip(faults.join('; '), 500), hint);
 }
+
+/** `JSON.parse` reads any depth, but whatever walks the value afterwards runs out of stack. */
+export function nestsWithin(levels: number, value: unknown): boolean {
+  if (typeof value !== 'object' || !value) return true;
+  return levels > 0 && Object.values(value).every((inner) => nestsWithin(levels - 1, inner));
+}

@@ -56,6 +56,8 @@ export type RunResult =
       answer: Answer;
       /** A tool that the agent was refused, so that its answer may not mean that the work is done. */
       denied?: string;
+      /** For a completion: the full id of the model that answered. */
+      model?: string;
     }
   | { failure: FailureSignal };
 

@@ -83,6 +83,8 @@ export function serveRoutes(routes: Route[], gate: Gate, warn: (error: unknown) 
   });
   app.onError((error, { env }) => {
     const shape = shapes.get(env.incoming);
+    // Closing on a client that is still sending would give it a broken pipe in place of the refusal.
+    if (!env.incoming.complete) env.outgoing.shouldKeepAlive = true;
     if (error instanceof Refusal) return refuse(error, shape);
     const fault = storageFault(error);
     warn(fault ?? error);

@@ -1,10 +1,12 @@
 import type { IncomingMessage } from 'node:http';
 import { EXTENSION_ORIGIN } from '../../shared/extension.ts';
+import { nestsWithin } from '../../shared/parse.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { label } from '../../shared/text.ts';
 import type { Access, Caller } from './route.ts';
 
 export const BODY_LIMIT = 256 * 1024;
+const MOST_LEVELS = 256;
 
 export interface Gate {
   /** Null on the socket, where no browser can be the sender. */
@@ -78,7 +80,9 @@ export function readJson(request: IncomingMessage, limit: number): Promise<unkno
     };
     const onEnd = () => {
       try {
-        resolve(size ? JSON.parse(utf8.decode(Buffer.concat(chunks))) : {});
+        const body = size ? JSON.parse(utf8.decode(Buffer.concat(chunks))) : {};
+        if (nestsWithin(MOST_LEVELS, body)) resolve(body);
+        else reject(new Refusal('INVALID_INPUT', `The body nests over ${MOST_LEVELS} levels deep.`, 'Flatten it.'));
       } catch (error) {
         reject(new Refusal('INVALID_INPUT', `The body is not JSON: ${label(String(error))}`, 'Check its quoting.'));
       }

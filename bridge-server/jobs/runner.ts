@@ -47,11 +47,15 @@ export function createRunner(parts: QueueParts) {
   const running = new Map<string, Live>();
   const pieces = new EventEmitter<Record<string, [text: string]>>();
 
-  async function complete(job: Job, common: Omit<CompletionRun, 'request'>): Promise<RunResult> {
+  async function complete(job: Job, attempt: Attempt, common: Omit<CompletionRun, 'request'>): Promise<RunResult> {
     const request = table.bulk(job.id, 'request');
     if (!request) throw new Refusal('REQUEST_EXPIRED', 'The request is no longer stored.', 'Send it again.');
     const result = await (await workers.load(job.route.worker)).complete({ ...common, request });
-    if ('answer' in result) await requireFitting(request, result.answer);
+    if ('failure' in result) return result;
+    const { billing } = await workers.standing(job.route).catch(() => ({ billing: undefined }));
+    const { model = attempt.model } = result;
+    noteOn(parts, attempt, (_, now) => table.putAttempt({ ...now, model, billing })).catch(warn);
+    await requireFitting(request, result.answer);
     return result;
   }
 
@@ -93,7 +97,7 @@ export function createRunner(parts: QueueParts) {
     try {
       const result = await (job.mode === 'agent'
         ? runAgent(parts, job, attempt, common, live.stop)
-        : complete(job, common));
+        : complete(job, attempt, common));
       if ('failure' in result) await recordLimit(job, result.failure);
       return endingOf(result);
     } finally {

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { JOB_MODES } from '../../shared/jobs/job.ts';
+import { nestsWithin } from '../../shared/parse.ts';
 
 const MOST_MESSAGES = 10_000;
 const MOST_TOOLS = 128;
@@ -38,13 +39,9 @@ const imagePart = z.object({ type: z.literal('image_url'), image_url: z.object({
 const refusalPart = z.object({ type: z.literal('refusal'), refusal: text });
 
 const functionName = z.string().regex(/^[\w-]{1,64}$/, 'Expected up to 64 letters, digits, dashes or underscores');
-const isWithin = (levels: number, value: unknown): boolean =>
-  typeof value !== 'object' ||
-  !value ||
-  (levels > 0 && Object.values(value).every((inner) => isWithin(levels - 1, inner)));
 const jsonSchema = z
   .record(z.string(), z.unknown())
-  .refine((schema) => isWithin(MOST_LEVELS, schema), `Expected at most ${MOST_LEVELS} levels of nesting`);
+  .refine((schema) => nestsWithin(MOST_LEVELS, schema), `Expected at most ${MOST_LEVELS} levels of nesting`);
 const namedFunction = z.object({ type: z.literal('function'), function: z.object({ name: functionName }) });
 
 const toolCall = z.object({

@@ -7,24 +7,27 @@ import { RESTORE, storageFault } from './storage-fault.ts';
 
 export type Database = ReturnType<typeof openDatabase>;
 
-function migrate(db: DatabaseSync, path: string): void {
-  const version = Number(db.prepare('PRAGMA user_version').get()?.user_version);
-  if (version > MIGRATIONS.length) {
-    const message = `${path} has format ${version}, and this version reads up to ${MIGRATIONS.length}.`;
+function migrate(db: DatabaseSync, path: string, migrations: readonly string[]): void {
+  const version = () => Number(db.prepare('PRAGMA user_version').get()?.user_version);
+  if (version() === migrations.length) return;
+  // Another process may be migrating too, so the format is read again under the lock.
+  db.exec('BEGIN IMMEDIATE');
+  if (version() > migrations.length) {
+    const message = `${path} has format ${version()}, and this version reads up to ${migrations.length}.`;
+    db.close();
     throw new Refusal('NEWER_FORMAT', message, 'Upgrade Bridgedeck.');
   }
-  for (const [from, sql] of MIGRATIONS.entries()) {
-    if (from >= version) db.exec(`BEGIN IMMEDIATE; ${sql}; PRAGMA user_version = ${from + 1}; COMMIT`);
-  }
+  for (const sql of migrations.slice(version())) db.exec(sql);
+  db.exec(`PRAGMA user_version = ${migrations.length}; COMMIT`);
 }
 
-function connect(path: string): DatabaseSync {
+function connect(path: string, migrations: readonly string[]): DatabaseSync {
   // SQLite gives its side files the mode of the main one.
   closeSync(openSync(path, 'a', 0o600));
   try {
     const db = new DatabaseSync(path, { timeout: 2000 });
     db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY');
-    migrate(db, path);
+    migrate(db, path, migrations);
     return db;
   } catch (error) {
     if (error instanceof Refusal) throw error;
@@ -33,8 +36,8 @@ function connect(path: string): DatabaseSync {
   }
 }
 
-export function openDatabase(path: string) {
-  const db = connect(path);
+export function openDatabase(path: string, migrations = MIGRATIONS) {
+  const db = connect(path, migrations);
   const prepared = new Map<string, StatementSync>();
 
   function sql(text: string): StatementSync {

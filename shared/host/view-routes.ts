@@ -19,6 +19,7 @@ import { get, type Route } from './route.ts';
 const journalQuery = z.object({
   category: z.enum(EVENT_CATEGORIES),
   session: z.string().optional(),
+  kinds: z.string().optional(),
   before: z.coerce.number().int().optional(),
   limit: z.coerce.number().int().min(1).max(500).default(100),
 });
@@ -74,11 +75,12 @@ export function viewRoutes({ core, sources, gateway, handoffs, approvers, versio
     }),
 
     get('/relay/api/journal', 'read', ({ caller, query }) => {
-      const { category, session, before, limit } = query(journalQuery);
+      const { category, session, kinds, before, limit } = query(journalQuery);
       return {
         events: stateFor(core.state, caller).events({
           categories: [category],
           session_key: session,
+          kinds: kinds?.split(','),
           before_id: before,
           limit,
         }),

@@ -1,4 +1,5 @@
 import type { PermissionLevel } from '../sessions/permissions.ts';
+import type { Billing } from '../sessions/session.ts';
 import type { Answer, Usage } from './completion.ts';
 import type { ChildTask } from './observation.ts';
 
@@ -78,6 +79,8 @@ export interface Attempt {
   /** An agent, or the id of a host. */
   worker: string;
   model: string | null;
+  /** For a completion that was answered, which leaves no transcript to tell who paid. */
+  billing?: Billing;
   session_id: string | null;
   status: JobStatus;
   started_at: string;

@@ -11,7 +11,8 @@ export interface Fault {
   message: string;
 }
 
-const stepIds = z.object({ steps: z.array(z.object({ id: z.string().catch('') }).catch({ id: '' })) });
+const someSteps = z.object({ steps: z.array(z.unknown()) });
+const named = z.object({ id: z.string() });
 const repeated = (names: string[]) => [...new Set(names.filter((name, index) => names.indexOf(name) < index))];
 
 function referenceFault({ inputs, steps }: Template, index: number, { text, kind, name }: Reference): string[] {
@@ -54,10 +55,10 @@ export function faultsOf(draft: unknown, profiles: string[], taken: string[] = [
 export function checkTemplate(draft: unknown, profiles: string[]): Template {
   const faults = faultsOf(draft, profiles);
   if (!faults.length) return templateSchema.parse(draft);
-  const steps = stepIds.safeParse(draft).data?.steps;
+  const steps = someSteps.safeParse(draft).data?.steps;
   const said = faults.slice(0, 3).map(({ step, message }) => {
     if (step === null) return message;
-    const id = steps?.[step]?.id;
+    const id = named.safeParse(steps?.[step]).data?.id;
     return `Step ${id ? JSON.stringify(label(id, 64)) : step + 1}: ${message}`;
   });
   throw new Refusal('INVALID_INPUT', clip(said.join('; '), 600), 'docs/workflows.md has the rules for a template.');

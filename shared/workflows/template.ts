@@ -7,6 +7,9 @@ export const MOST_STEPS = 50;
 // It has no dot, so that a reference can be read in only one way.
 const name = z.string().regex(/^[a-z\d][\w-]{0,63}$/i, 'Expected up to 64 letters, digits, dashes or underscores');
 
+/** The length is checked first, as a body has room for a million faulty items. */
+const atMost = (length: number) => z.array(z.unknown()).max(length);
+
 const stepSchema = z.strictObject({
   id: name,
   profile: profileName,
@@ -18,14 +21,14 @@ const stepSchema = z.strictObject({
   /** Whether the person reads the expanded prompt and approves it first. */
   approval: z.boolean().default(false),
   /** The earlier steps that it waits for. Without this, all of them: a step may rely on any edit made before it. */
-  needs: z.array(name).max(MOST_STEPS).optional(),
+  needs: atMost(MOST_STEPS).pipe(z.array(name)).optional(),
 });
 
 export const templateSchema = z.strictObject({
   id: name,
   description: z.string().max(500).default(''),
-  inputs: z.array(name).max(50).default([]),
-  steps: z.array(stepSchema).min(1).max(MOST_STEPS),
+  inputs: atMost(50).pipe(z.array(name)).default([]),
+  steps: atMost(MOST_STEPS).min(1).pipe(z.array(stepSchema)),
 });
 
 export type Step = z.infer<typeof stepSchema>;

@@ -21,6 +21,8 @@ export interface Voice {
   say(text: string): void;
   /** What follows is a message of its own. */
   newMessage(): void;
+  /** The full id of the model that answers, where the request may have named an alias or none. */
+  isModel?(id: string): void;
 }
 
 /** A request whose history suits both vendors, and whose `system` also says in words what it demands. */

@@ -81,6 +81,7 @@ export async function completionTurn(
   const stream = answerText(run.onText, limits);
   const cutShort = Promise.withResolvers<Ending>();
   let hasSpoken = false;
+  let model: string | undefined;
   const voice: Voice = {
     say(text) {
       if (!text || !cli.meter.produced(text) || mustCall(request)) return;
@@ -88,11 +89,17 @@ export async function completionTurn(
       if (stream.add(text)) cutShort.resolve({ usage: null });
     },
     newMessage: () => hasSpoken && voice.say('\n\n'),
+    isModel(id) {
+      model = id;
+    },
   };
   const ending = await supervise(cli, run, () => Promise.race([cutShort.promise, talk(voice)]));
   await cli.end();
   if ('failure' in ending) return ending;
   const { text, cut = ending.truncated ? 'length' : undefined } = stream.finish();
   const calls = cut ? [] : (ending.calls ?? []).slice(0, request.parallel_calls ? undefined : 1);
-  return { answer: { text, calls, finish_reason: cut ?? (calls.length ? 'tool_calls' : 'stop'), usage: ending.usage } };
+  return {
+    answer: { text, calls, finish_reason: cut ?? (calls.length ? 'tool_calls' : 'stop'), usage: ending.usage },
+    model,
+  };
 }

@@ -96,10 +96,14 @@ export function followTurns(cli: Cli, voice: Voice): () => Promise<Ending> {
   let error: string | undefined;
   let quota: ReportedFailure['quota'];
 
-  cli.on(apiEvent('message_start', { message: z.object({ id: z.string() }) }), ({ event }) => {
-    streamed = event.message.id;
-    voice.newMessage();
-  });
+  cli.on(
+    apiEvent('message_start', { message: z.object({ id: z.string(), model: z.string().optional() }) }),
+    ({ event }) => {
+      streamed = event.message.id;
+      if (event.message.model) voice.isModel?.(event.message.model);
+      voice.newMessage();
+    },
+  );
   cli.on(apiEvent('content_block_delta', { delta: z.object({ text: z.string() }) }), ({ event }) =>
     voice.say(event.delta.text),
   );

@@ -48,11 +48,12 @@ export async function complete(server: AppServer, prompt: Prompt, voice: Voice, 
     ...named,
     inputSchema: parameters,
   }));
-  const { thread } = await ask(
+  const { thread, model: chosen } = await ask(
     'thread/start',
     { ...isolation, model, baseInstructions: system, dynamicTools, experimentalRawEvents: true },
-    threadSchema,
+    threadSchema.extend({ model: z.string().optional() }),
   );
+  if (chosen) voice.isModel?.(chosen);
   const response = firstResponse(server, messages);
   // As a turn's input, "$skill" in the last message would be expanded.
   await ask('thread/inject_items', { threadId: thread.id, items: messages.flatMap(itemsOf) }, z.unknown());
