@@ -63,5 +63,11 @@ export const MIGRATIONS: readonly string[] = [
   CREATE TABLE runs (id TEXT PRIMARY KEY, client TEXT NOT NULL, asks INTEGER NOT NULL, doc TEXT NOT NULL) STRICT;
   CREATE INDEX runs_of_client ON runs (client);
   CREATE INDEX asking_runs ON runs (id) WHERE asks;
+
+  CREATE TABLE projects (id TEXT PRIMARY KEY, doc TEXT NOT NULL) STRICT;
+  CREATE TABLE deck_entries (
+    project TEXT, kind TEXT, id TEXT, updated_at TEXT NOT NULL, doc TEXT NOT NULL, PRIMARY KEY (project, kind, id)
+  ) STRICT;
+  CREATE INDEX open_decisions ON deck_entries (project) WHERE kind = 'decision' AND doc ->> 'answer' IS NULL;
   `,
 ];

@@ -3,6 +3,7 @@ export const TASK_STATUSES = ['idea', 'todo', 'doing', 'blocked', 'done', 'dropp
 export const RUN_OUTCOMES = ['done', 'partial', 'failed'] as const;
 /** The three levels of a C4 model. */
 export const LEVELS = ['context', 'container', 'component'] as const;
+export const COMPONENT_STATUSES = ['planned', 'exists', 'external'] as const;
 
 export interface Project {
   id: string;
@@ -16,7 +17,7 @@ export interface Project {
   measured: { at: string; head: string | null } | null;
 }
 
-interface Entry {
+export interface Entry {
   id: string;
   project: string;
   /** Who last wrote it, as the journal names them. */
@@ -52,6 +53,11 @@ export interface Run extends Entry {
   url: string | null;
 }
 
+export interface FileCount {
+  source: number;
+  tests: number;
+}
+
 export interface Component extends Entry {
   name: string;
   summary: string;
@@ -60,8 +66,8 @@ export interface Component extends Entry {
   /** Globs from the repository's root. */
   paths: string[];
   /** `exists` only while its paths match a file. An `external` one is someone else's, and has no paths. */
-  status: 'planned' | 'exists' | 'external';
-  files: { source: number; tests: number } | null;
+  status: (typeof COMPONENT_STATUSES)[number];
+  files: FileCount | null;
   /** Its edges. */
   uses: { to: string; label: string }[];
 }
@@ -80,3 +86,5 @@ export interface Entries {
   component: Component;
   flow: Flow;
 }
+
+export type Kind = keyof Entries;

@@ -1,0 +1,68 @@
+import { mkdtempDisposableSync, readdirSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import picomatch from 'picomatch';
+import { isTestFile } from '../../shared/deck/measurement.ts';
+import type { FileCount } from '../../shared/deck/model.ts';
+import { MINUTE } from '../../shared/time.ts';
+import { readGit } from '../setup/git.ts';
+import { isRepository } from './repository.ts';
+
+const LIST = ['--work-tree=.', 'ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+
+/** What git tracks or would track. A plain folder borrows an empty repository, so its .gitignore counts too. */
+async function unignored(root: string): Promise<string[]> {
+  const list = async (gitDir: string[]) => (await readGit(root, [...gitDir, ...LIST], [], MINUTE)).split('\0');
+  if (isRepository(root)) return list([]);
+  using empty = mkdtempDisposableSync(join(tmpdir(), 'bridgedeck-'));
+  await readGit(empty.path, ['init', '--bare', '--template=']);
+  return await list([`--git-dir=${empty.path}`]);
+}
+
+const parentOf = (path: string) => path.slice(0, path.lastIndexOf('/', path.length - 2) + 1);
+
+/** Those that are regular files on disk. The walk enters no link, so it cannot leave `root`. */
+function present(root: string, listed: string[]): string[] {
+  const wanted = new Set<string>();
+  // macOS may keep a name decomposed on disk, and composed in git.
+  for (const file of listed) {
+    for (let path = file.normalize(); path && !wanted.has(path); path = parentOf(path)) wanted.add(path);
+  }
+  const files: string[] = [];
+  const folders = [''];
+  for (const folder of folders) {
+    for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
+      const path = folder + entry.name;
+      if (entry.isFile() && wanted.has(path.normalize())) files.push(path.normalize());
+      else if (entry.isDirectory() && wanted.has(`${path.normalize()}/`)) folders.push(`${path}/`);
+    }
+  }
+  return files;
+}
+
+/** A path covers what is below it. It is also taken literally, for folders such as app/[id] and app/(shop). */
+function covers(given: string): (file: string) => boolean {
+  const path = given.normalize();
+  const folder = `${path}/`;
+  const { base, isGlob } = picomatch.scan(path, { unescape: true });
+  const literal = (file: string) => file === path || file.startsWith(folder);
+  if (!isGlob) return literal;
+  const glob = picomatch([path, `${path}/**`].map(withLiteralParentheses), { dot: true, windows: false });
+  return (file) => file.startsWith(base) && (literal(file) || glob(file));
+}
+
+const withLiteralParentheses = (glob: string) => glob.replace(/[()]/g, '[$&]');
+
+function count(files: string[], paths: string[]): FileCount {
+  const included = paths.filter((path) => !path.startsWith('!')).map(covers);
+  const excluded = paths.filter((path) => path.startsWith('!')).map((path) => covers(path.slice(1)));
+  const own = files.filter((file) => included.some((has) => has(file)) && !excluded.some((has) => has(file)));
+  const tests = own.filter(isTestFile).length;
+  return { source: own.length - tests, tests };
+}
+
+/** One count for each list of paths. */
+export async function countFiles(root: string, lists: string[][]): Promise<FileCount[]> {
+  const files = present(root, await unignored(root));
+  return lists.map((paths) => count(files, paths));
+}

@@ -1,0 +1,36 @@
+import * as z from 'zod';
+import * as field from '../../shared/deck/fields.ts';
+import { get, type Incoming, post, type Route } from '../http/route.ts';
+import { answerAdmission } from '../jobs/admissions.ts';
+import type { Projects } from './projects.ts';
+import type { Deck } from './service.ts';
+import type { DeckStore } from './store.ts';
+
+const PATH = '/relay/api/deck';
+
+const directory = z.string().min(1).max(4096);
+const projectChange = field.projectSettings.extend({ directory: directory.optional() });
+const newProject = projectChange.refine((given) => given.name ?? given.directory, 'Give a name or a directory');
+
+export function deckRoutes(store: DeckStore, projects: Projects, answer: Deck['answer']): Route[] {
+  const idIn = ({ caller, param }: Incoming) => store.projectFor(caller, param('id')).id;
+
+  return [
+    get(`${PATH}/projects`, 'read', ({ caller }) => ({
+      projects: store.projects(caller).map((one) => ({ ...one, open_decisions: store.table.openDecisions(one.id) })),
+    })),
+    // A project's folder is read by the relay, so only the owner chooses one.
+    post(`${PATH}/projects`, 'owner', ({ body, actor }) => projects.add(body(newProject), actor)),
+    post(`${PATH}/project-at`, 'owner', ({ body, actor }) =>
+      projects.at(body(z.object({ directory })).directory, actor),
+    ),
+    post(`${PATH}/projects/:id`, 'owner', (request) =>
+      projects.edit(idIn(request), request.body(projectChange), request.actor),
+    ),
+    post(`${PATH}/projects/:id/remove`, 'owner', (request) => projects.remove(idIn(request), request.actor)),
+    post(`${PATH}/decisions/:id/answer`, 'control', async (request) => {
+      const sent = request.body(z.object({ answer: z.string(), project: z.string().optional() }));
+      return answerAdmission(await answer(request, request.param('id'), sent.answer, sent.project));
+    }),
+  ];
+}
