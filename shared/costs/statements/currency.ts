@@ -50,6 +50,7 @@ export function dollarRate(
   if (codes.size > 1) throw new Unreadable(`The amount is in both ${[...codes].join(' and ')}`);
   const [code = currency ?? (fallback && codeOf(fallback))] = codes;
   const unclear = named.find((unit) => unit !== '$' && !codeOf(unit));
+  if (unclear && !/\p{Sc}|^KR$/u.test(unclear)) throw new Unreadable(`${quoted(unclear)} is not a currency`);
   if (unclear && (code ?? 'USD') === 'USD') {
     const hint = 'Name it and give its rate, such as --currency JPY --rate JPY=0.0067.';
     throw new Refusal('FOREIGN_CURRENCY', `Line ${line}: it is not clear which currency ${quoted(unclear)} is.`, hint);

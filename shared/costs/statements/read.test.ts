@@ -110,6 +110,11 @@ describe('importing again', () => {
     expect(readStatement(resaved)).toMatchObject({ lines: [readStatement(fixture('focus')).lines[1]], unreadable: [] });
   });
 
+  test('case, spacing and an id saved as a decimal do not make a line new', () => {
+    const retyped = fixture('focus').replaceAll('Amazon EC2', 'AMAZON\u00a0EC2').replaceAll('789012,', '789012.0,');
+    expect(slots(readStatement(retyped))).toEqual(slots(readStatement(fixture('focus'))));
+  });
+
   test('corrected amounts, tags and options fill the same slots, and another account does not', () => {
     const first = slots(readStatement(fixture('focus')));
     const restated = fixture('focus').replace('1234.56', '1200').replace('""web""', '""cdn""');

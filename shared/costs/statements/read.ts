@@ -72,7 +72,7 @@ function lineMaker(format: Format, kind: Statement['kind'], options: StatementOp
   // Of the options, only those that say whose file it is: importing again is how a project or a label is corrected.
   const source = [format.name, kind, options.account, format.kind ? undefined : options.vendor];
   return (entry: Entry): StatementLine => {
-    const identity = JSON.stringify([source, entry.identity]).normalize();
+    const identity = JSON.stringify([source, entry.identity]).normalize('NFKC').toLowerCase().replaceAll(' ', '');
     const slot = bytesToHex(sha256(utf8ToBytes(identity)).subarray(0, 12));
     const count = (filled.get(slot) ?? 0) + 1;
     filled.set(slot, count);

@@ -16,7 +16,7 @@ export class Header {
   readonly #places = new Map<string, number>();
 
   constructor(cells: string[]) {
-    this.titles = cells.map((cell) => cell.trim());
+    this.titles = cells.map((cell) => cell.normalize('NFKC').trim());
     const keys = this.titles.map(columnKey);
     // A title also answers without its note or unit, as in "Amount (EUR)" and "Amount EUR".
     const bareKeys = this.titles.map((title) => columnKey(title.replace(/[([].*|[ _](in )?(usd|eur|gbp)$/i, '')));

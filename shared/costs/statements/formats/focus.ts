@@ -27,7 +27,7 @@ const VENDORS: [RegExp, string][] = [
 
 /** A spreadsheet saves the account 012345678901 as 12345678901, and 123456789012 as 1.23457E+11. */
 function asSaved(id: string): string {
-  return /^\d+([.,]\d+e\+\d+)?$/i.test(id) ? Number(id.replace(',', '.')).toPrecision(6) : id;
+  return /^\d+([.,]\d+)?(e\+\d+)?$/i.test(id) ? Number(id.replace(',', '.')).toPrecision(6) : id;
 }
 
 /** The FinOps Open Cost and Usage Specification, 1.0 to 1.2. */

@@ -1,8 +1,8 @@
 import { dayOf } from '../dates.ts';
 import type { Format } from './format.ts';
 
-/** A spreadsheet may round the seconds since 1970 to 1.79E+09, and leaves the ISO time alone. */
-const START = ['starttimeiso', 'starttime'];
+const SECONDS = ['starttime'];
+const START = ['starttimeiso', ...SECONDS];
 const COST = ['amountvalue'];
 
 /** "Cost data" on the Usage page of OpenAI's platform. */
@@ -13,7 +13,8 @@ export const openai: Format = {
   dateColumns: [...START, 'endtimeiso'],
   numberColumns: [...COST, 'quantity'],
   read(row) {
-    const at = dayOf(row.date(START).time);
+    // A spreadsheet may respell the ISO time, or round the seconds to 1.79E+09.
+    const at = dayOf(row.date(/^\d{10}$/.test(row.text(SECONDS)) ? SECONDS : START).time);
     if (!row.text(COST)) return 'A day without spend';
     return [
       {

@@ -1,4 +1,4 @@
-import { iso } from '../../../time.ts';
+import { DAY, iso } from '../../../time.ts';
 import { dayOf } from '../dates.ts';
 import type { Names } from '../row.ts';
 import type { Cells } from './format.ts';
@@ -15,6 +15,6 @@ export function unpaid(row: Cells): string | undefined {
 /** A clock time in an unknown zone gives only its day. */
 export function paidAt(row: Cells, column: Names): string {
   const { time, zoned } = row.date(column);
-  const inUtc = /utc/i.test(row.header.title(column)) && row.text(column).includes(':');
+  const inUtc = /utc/i.test(row.header.title(column)) && time % DAY !== 0;
   return zoned || inUtc ? iso(time) : dayOf(time);
 }
