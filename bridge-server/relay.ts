@@ -17,6 +17,7 @@ import { createAdapters } from './agents/index.ts';
 import { approvalRoutes } from './approvals/routes.ts';
 import { createRegistry } from './approvers/registry.ts';
 import { approverRoutes } from './approvers/routes.ts';
+import { chatRoutes } from './chat/routes.ts';
 import { startCosts } from './costs/service.ts';
 import { startDeck } from './deck/service.ts';
 import { fenceMessage } from './handoffs/fence-message.ts';
@@ -29,6 +30,8 @@ import { ingestRoutes } from './ingest/routes.ts';
 import { loadProfiles } from './jobs/profiles.ts';
 import { startJobs } from './jobs/service.ts';
 import { mcpRoutes } from './mcp/routes.ts';
+import { startNamedActions } from './named-actions/service.ts';
+import { actionTool } from './named-actions/tool.ts';
 import { openChannels } from './notify/channels.ts';
 import { extensionChannel } from './notify/extension.ts';
 import { createNotifier } from './notify/notifier.ts';
@@ -126,6 +129,7 @@ export async function startRelay(options: RelayOptions) {
   const features = { db, core, config, paths, admissions: jobs.admissions, announce: notifier.announce, signal, warn };
   const costs = startCosts({ ...features, adapters });
   const deck = startDeck({ ...features, costs });
+  const actions = startNamedActions(features);
   const tokens = createTokens(db, core);
   const registry = createRegistry(db, core, command);
   const signIn = createSignIn(core, tokens, url);
@@ -136,6 +140,7 @@ export async function startRelay(options: RelayOptions) {
     ...emergency.executors,
     ...jobs.admissions.executors,
     ...workflows.executors,
+    ...actions.executors,
   });
   channels.push(extensionChannel(core, () => registry.list().some(({ kind }) => kind === 'extension')));
   const trigger = triggers(state, handoffs.drafts, notifier, warn);
@@ -181,6 +186,7 @@ export async function startRelay(options: RelayOptions) {
     ...openAiRoutes(db, core, jobs),
     ...workflows.routes,
     ...costs.routes,
+    ...chatRoutes({ ...features, deck, costs, jobs, actions, askToSwitch: emergency.ask }),
     ...deck.routes,
     ...tokenRoutes(core, tokens, jobs, deck),
     ...accessRoutes(tokens, signIn),
@@ -190,7 +196,7 @@ export async function startRelay(options: RelayOptions) {
     ...featureRoutes,
     ...mcpRoutes({
       ...{ core, sources, tokens, deck, featureRoutes, url, command, signal },
-      served: deck.tools,
+      served: [...deck.tools, actionTool(core, actions)],
       signInLink: signIn.link,
       workdir: given.workdir,
       settle: handoffs.settle,

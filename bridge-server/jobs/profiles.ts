@@ -5,6 +5,7 @@ import { type Profile, profileSchema } from '../../shared/jobs/profile.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { PERMISSION_LEVELS } from '../../shared/sessions/permissions.ts';
 import type { Config } from '../setup/config.ts';
+import { expandTilde } from '../setup/paths.ts';
 import { findProgram } from '../setup/self.ts';
 
 const BUILT_IN = { claude: 'claude-code', codex: 'codex' } as const;
@@ -41,7 +42,7 @@ export function loadProfiles(config: Pick<Config, 'profiles'>, startedIn: string
 
   const profiles = Object.entries(settings).map(
     ([name, { model = null, permissions, directory: named, ...rest }]): Profile => {
-      const directory = resolve(startedIn, named?.replace(/^~(?=$|[\\/])/, homedir()) ?? '.');
+      const directory = resolve(startedIn, expandTilde(named ?? '.'));
       const unknown = rest.fallbacks.find(
         (other) => !Object.hasOwn(settings, other) && !Object.hasOwn(BUILT_IN, other),
       );

@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import envPaths from 'env-paths';
 
@@ -25,6 +26,9 @@ export function statePaths(chosen?: string) {
     address: join(home, 'relay.json'),
   };
 }
+
+/** No shell has seen a path in the config. */
+export const expandTilde = (path: string) => path.replace(/^~(?=$|[\\/])/, homedir);
 
 export const SOCKET_NAME = 'relay.sock';
 

@@ -4,7 +4,7 @@ interface Rule {
   pattern: RegExp;
 }
 
-const PLACEHOLDER = '[REDACTED]';
+export const PLACEHOLDER = '[REDACTED]';
 
 const KEY_FORMATS = [
   /sk-(?:ant|proj|svcacct|admin|or)-[\w-]{16,}/, // Anthropic, OpenAI, OpenRouter

@@ -17,7 +17,7 @@ const parameter = z.discriminatedUnion('type', [
 ]);
 export type Parameter = z.infer<typeof parameter>;
 
-export const credentialSchema = z.strictObject({
+const credentialSchema = z.strictObject({
   argv,
   /** The variable that gets what the command prints. Or, for JSON, each variable with the path of its field. */
   env: z.union([variable, z.record(variable, z.string())]),

@@ -1,22 +1,14 @@
 import * as z from 'zod';
 import { parse } from '../parse.ts';
-import { credentialSchema, type NamedAction, type Parameter, PLACEHOLDER } from './declaration.ts';
+import { type NamedAction, type Parameter, PLACEHOLDER } from './declaration.ts';
 
 export const NAMED_ACTION = 'named_action';
 
 export const parameterValues = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]));
 export type ParameterValues = z.infer<typeof parameterValues>;
 
-/** All that will run. The approval covers it. */
-export const invocationSchema = z.object({
-  name: z.string(),
-  values: parameterValues,
-  argv: z.array(z.string()),
-  credential: credentialSchema.optional(),
-  directory: z.string(),
-  timeout_minutes: z.number(),
-});
-export type Invocation = z.infer<typeof invocationSchema>;
+/** An action with its parameters filled in. */
+export type Invocation = Omit<NamedAction, 'parameters'> & { name: string; values: ParameterValues };
 
 const freeText = z
   .string()
@@ -62,14 +54,17 @@ export function usageOf(name: string, { parameters }: NamedAction): string {
 }
 
 export function invoke(name: string, declared: NamedAction, given: ParameterValues): Invocation {
-  const { argv, credential, directory, timeout_minutes } = declared;
-  const parameters = Object.entries(declared.parameters);
+  const { argv, credential, parameters: named, ...rest } = declared;
+  const parameters = Object.entries(named);
   const schema = z.strictObject(Object.fromEntries(parameters.map(([key, each]) => [key, schemaOf(each)])));
   const defaults = Object.fromEntries(parameters.map(([key, each]) => [key, each.default]));
   const values = parse(schema, { ...defaults, ...given }, `It takes: ${usageOf(name, declared)}`);
   const fill = (command: string[]) => command.map((part) => part.replace(PLACEHOLDER, (_, key) => `${values[key]}`));
   return {
-    ...{ name, values, argv: fill(argv), directory, timeout_minutes },
-    ...(credential && { credential: { ...credential, argv: fill(credential.argv) } }),
+    ...rest,
+    name,
+    values,
+    argv: fill(argv),
+    credential: credential && { ...credential, argv: fill(credential.argv) },
   };
 }

@@ -1,0 +1,105 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import type { Readable } from 'node:stream';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import spawn from 'cross-spawn';
+import type { Invocation } from '../../shared/named-actions/request.ts';
+import { messageOf } from '../../shared/text.ts';
+import { MINUTE, SECOND } from '../../shared/time.ts';
+import { parseJson } from '../agents/json-lines.ts';
+import { endTree, endWithRelay, HAS_GROUPS } from '../agents/process-tree.ts';
+import { withoutSecrets } from '../jobs/queue.ts';
+import { expandTilde } from '../setup/paths.ts';
+import { conceal, spellingsOf } from './conceal.ts';
+
+const LONGEST_CREDENTIAL = 32_000;
+const SHOWN_OUTPUT = 8000;
+/** Far more than is shown, so that secrets are taken out before the cut, and none is cut in half. */
+const HELD_OUTPUT = 1_000_000;
+
+export interface Outcome {
+  ok: boolean;
+  /** Follows the action's name: "succeeded". */
+  ending: string;
+  output: string;
+}
+
+function tailOf(stream: Readable | null): () => { text: string; isCut: boolean } {
+  let text = '';
+  let isCut = false;
+  stream?.setEncoding('utf8').on('data', (chunk: string) => {
+    text += chunk;
+    if (text.length > 2 * HELD_OUTPUT) [text, isCut] = [text.slice(-HELD_OUTPUT), true];
+  });
+  return () => ({ text, isCut });
+}
+
+async function run([program = '', ...args]: string[], cwd: string, env: Record<string, string>, until: AbortSignal) {
+  until.throwIfAborted();
+  const options = { cwd, env: { ...process.env, ...env }, detached: HAS_GROUPS, windowsHide: true };
+  const child = spawn(expandTilde(program), args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+  const [stdout, stderr] = [tailOf(child.stdout), tailOf(child.stderr)];
+  const closed = new Promise((resolve) => child.on('close', resolve));
+  await once(child, 'spawn');
+  const { pid = 0 } = child;
+  const exited = once(child, 'exit');
+  const stop = () => endTree(pid);
+  endWithRelay(pid, exited);
+  until.addEventListener('abort', stop);
+  const [code, signal] = await exited.finally(() => until.removeEventListener('abort', stop));
+  // A server that it started may hold the pipes open for good.
+  await Promise.race([closed, sleep(SECOND, null, { ref: false })]);
+  const fault = code === 0 ? null : `ended ${signal ? `on ${signal}` : `with code ${code}`}`;
+  return { fault, stdout: stdout(), stderr: stderr() };
+}
+
+function fieldAt(value: unknown, path: string): unknown {
+  const step = (inner: unknown, key: string) => (inner instanceof Object ? Reflect.get(inner, key) : undefined);
+  return path.split('.').reduce(step, value);
+}
+
+/** Nothing that the command printed goes into an error, as any of it may be the secret. */
+async function fetchCredential({ credential }: Invocation, cwd: string, until: AbortSignal) {
+  if (!credential) return {};
+  const { fault, stdout } = await run(credential.argv, cwd, {}, until);
+  if (fault) throw new Error(`its credential command ${fault}. Run that in a terminal to see why`);
+  const printed = stdout.text.trim();
+  if (printed.length > LONGEST_CREDENTIAL) throw new Error(`its credential is over ${LONGEST_CREDENTIAL} characters`);
+  const { env } = credential;
+  const values =
+    typeof env === 'string'
+      ? [[env, printed]]
+      : Object.entries(env).map(([name, path]) => [name, fieldAt(parseJson(printed), path)]);
+  return Object.fromEntries(
+    values.map(([name, value]) => {
+      if (typeof value === 'string' && value && !value.includes('\0')) return [String(name), value];
+      throw new Error(`its credential command gave no text for ${name}`);
+    }),
+  );
+}
+
+function shown({ text, isCut }: { text: string; isCut: boolean }, spellings: string[]): string {
+  const concealed = conceal(stripVTControlCharacters(conceal(text, spellings)), spellings);
+  const clean = withoutSecrets(concealed.slice(isCut ? spellings[0]?.length : 0).slice(-4 * SHOWN_OUTPUT)).trim();
+  return (clean.length > SHOWN_OUTPUT ? `…${clean.slice(-SHOWN_OUTPUT)}` : clean).toWellFormed();
+}
+
+/** Runs an approved action. Its credential exists only here and in that process's environment. Never rejects. */
+export async function execute(invocation: Invocation, stopping: AbortSignal): Promise<Outcome> {
+  const timeout = AbortSignal.timeout(Math.ceil(invocation.timeout_minutes * MINUTE));
+  const until = AbortSignal.any([stopping, timeout]);
+  const late = `was stopped after ${invocation.timeout_minutes} minutes`;
+  const cwd = expandTilde(invocation.directory);
+  try {
+    if (!existsSync(cwd)) throw new Error(`${cwd} does not exist`);
+    const env: Record<string, string> = await fetchCredential(invocation, cwd, until);
+    const { fault, stdout, stderr } = await run(invocation.argv, cwd, env, until);
+    const spellings = spellingsOf(Object.values(env));
+    const output = [stdout, stderr].flatMap((stream) => shown(stream, spellings) || []).join('\n');
+    if (timeout.aborted) return { ok: false, ending: late, output };
+    return { ok: !fault, ending: fault ?? 'succeeded', output };
+  } catch (error) {
+    return { ok: false, ending: timeout.aborted ? late : `did not start: ${messageOf(error)}`, output: '' };
+  }
+}

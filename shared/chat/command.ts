@@ -1,0 +1,63 @@
+import { split } from 'shlex';
+import type { Task } from '../deck/model.ts';
+import { labelSchema } from '../labels.ts';
+import type { NamedAction } from '../named-actions/declaration.ts';
+import type { ParameterValues } from '../named-actions/request.ts';
+
+/** These only ever become an approval card, so a model may choose them too. */
+export type Verb = { is: 'action'; name: string; values: ParameterValues } | { is: 'pause' | 'unpause' };
+
+/** These change the deck, so only the person's own words count. */
+export type Edit =
+  | { is: 'task'; task: { id?: string; title?: string; status: Task['status']; priority?: string; labels?: string[] } }
+  | { is: 'answer'; decision: string; answer: string };
+
+function wordsOf(line: string): string[] {
+  try {
+    return split(line);
+  } catch {
+    // An apostrophe in a sentence is no quote.
+    return [];
+  }
+}
+
+/** "deploy environment=staging", or "deploy staging" where only one parameter has that choice. */
+export function readVerb(line: string, actions: Record<string, NamedAction>): Verb | null {
+  const [first = '', ...words] = wordsOf(line);
+  const name = first.toLowerCase();
+  if (!Object.hasOwn(actions, name)) {
+    if (!['', 'all', 'everything'].includes(words.join(' ').toLowerCase())) return null;
+    return name === 'pause' ? { is: 'pause' } : ['resume', 'unpause'].includes(name) ? { is: 'unpause' } : null;
+  }
+  const parameters = Object.entries(actions[name]?.parameters ?? {});
+  const values = new Map<string, string>();
+  for (const word of words.filter((word) => word !== 'to')) {
+    const takers = parameters.filter(([, each]) => each.type === 'choice' && each.values.includes(word));
+    const [, key = takers.length === 1 ? takers[0]?.[0] : undefined, value = word] = /^(\w+)=(.*)$/s.exec(word) ?? [];
+    if (!key || values.has(key)) return null;
+    values.set(key, value);
+  }
+  return { is: 'action', name, values: Object.fromEntries(values) };
+}
+
+/** Priority and labels may end the line: "task: Fix the login p0 area:auth". */
+function newTask(status: Task['status'], text: string): Edit {
+  const words = text.trim().split(/\s+/);
+  const isPriority = (word: string) => /^p[0-3]$/i.test(word);
+  const end = words.findLastIndex((word) => !isPriority(word) && !labelSchema.safeParse(word).success);
+  const tags = words.splice(end + 1);
+  const [priority, labels] = [tags.find(isPriority), tags.filter((tag) => !isPriority(tag))];
+  return { is: 'task', task: { title: words.join(' '), status, priority, labels } };
+}
+
+const MOVES: Record<string, Task['status']> = { todo: 'todo', doing: 'doing', done: 'done', drop: 'dropped' };
+
+export function readEdit(line: string): Edit | null {
+  const [, kind, title] = /^(task|idea):\s(.+)$/is.exec(line) ?? [];
+  if (kind && title) return newTask(kind.toLowerCase() === 'idea' ? 'idea' : 'todo', title);
+  const [, decision, answer] = /^answer\s+(d-\w+)\s+(.+)$/is.exec(line) ?? [];
+  if (decision && answer) return { is: 'answer', decision, answer };
+  const [, move = '', id] = /^(todo|doing|done|drop)\s+(t-\w+)$/i.exec(line) ?? [];
+  const status = MOVES[move.toLowerCase()];
+  return status ? { is: 'task', task: { id, status } } : null;
+}

@@ -1,0 +1,89 @@
+import type { Component } from '../deck/model.ts';
+import type { MapNode, Tone, Widget } from '../deck/view.ts';
+import { counted, type Facts, listOf, mentions, type Panel } from './panel.ts';
+import type { Query } from './query.ts';
+
+const MOST_FLOWS = 12;
+const STATUS_TONES: Record<Component['status'], Tone> = { exists: 'good', planned: 'warning', external: 'neutral' };
+
+function nodesOf(facts: Facts, owner: string): MapNode[] {
+  return facts
+    .entries('component')
+    .filter(({ project }) => project === owner)
+    .map(({ id, name, summary, level, parent, status, files, uses }) => ({
+      id,
+      name,
+      summary,
+      level,
+      parent,
+      status,
+      files,
+      uses,
+    }))
+    .sort((a, b) => a.id.localeCompare(b.id));
+}
+
+export function builtOf(facts: Facts): { existing: number; own: number } {
+  const own = facts.entries('component').filter(({ status }) => status !== 'external');
+  return { existing: own.filter(({ status }) => status === 'exists').length, own: own.length };
+}
+
+function howMuchExists(facts: Facts): string {
+  const { existing, own } = builtOf(facts);
+  return own ? `Built: ${existing} of ${counted(own, 'component')}.` : 'No component has been described yet.';
+}
+
+export function componentsPanel({ statuses, search }: Query, facts: Facts): Panel {
+  const components = facts
+    .entries('component')
+    .filter(
+      ({ status, name, summary }) => (!statuses.length || statuses.includes(status)) && mentions(search, name, summary),
+    );
+  const table = listOf(components, facts, {
+    ...{ title: 'Components', empty: 'None. Ask an agent to describe the system with bridge_component.' },
+    columns: [
+      'Status',
+      'Component',
+      'Level',
+      { title: 'Source files', unit: 'count' },
+      { title: 'Test files', unit: 'count' },
+      'Paths',
+    ],
+    row: ({ status, name, level, files, paths }) => ({
+      cells: [status, name, level, files?.source ?? '', files?.tests ?? '', paths.join(' ')],
+      tone: STATUS_TONES[status],
+    }),
+  });
+  return { title: 'Components', message: howMuchExists(facts), widgets: [table] };
+}
+
+export function mapPanel(query: Query, facts: Facts): Panel {
+  const show = query.statuses.includes('today') ? 'today' : 'vision';
+  const maps = facts.projects.flatMap(({ id, name }): Widget[] => {
+    const nodes = nodesOf(facts, id);
+    return nodes.length ? [{ kind: 'map', title: name, nodes, show }] : [];
+  });
+  const widgets = maps.length ? maps : componentsPanel(query, facts).widgets;
+  return { title: 'System map', message: howMuchExists(facts), widgets };
+}
+
+export function flowsPanel({ search }: Query, facts: Facts): Panel {
+  const flows = facts.entries('flow').filter(({ name, id }) => mentions(search, name, id));
+  const players = flows
+    .slice(0, MOST_FLOWS)
+    .map(({ name, project, steps }): Widget => ({ kind: 'flow', title: name, nodes: nodesOf(facts, project), steps }));
+  const rest = listOf(flows.slice(MOST_FLOWS), facts, {
+    ...{
+      title: flows.length ? 'More flows' : 'Flows',
+      empty: 'None. Ask an agent to describe one with bridge_component.',
+    },
+    columns: ['Flow'],
+    row: ({ name, id }) => ({ cells: [name], replies: [{ label: 'Play', say: `flows "${id}"` }] }),
+  });
+  const isWhole = flows.length > 0 && flows.length <= MOST_FLOWS;
+  return {
+    title: 'Flows',
+    message: `${counted(flows.length, 'flow')}.`,
+    widgets: isWhole ? players : [...players, rest],
+  };
+}
