@@ -1,5 +1,6 @@
 import { type Edit, readEdit, readVerb, type Verb } from '../../shared/chat/command.ts';
 import { vocabularyOf } from '../../shared/chat/question.ts';
+import type { Project } from '../../shared/deck/model.ts';
 import type { Reply } from '../../shared/deck/view.ts';
 import { requireAccess } from '../http/guard.ts';
 import type { Incoming } from '../http/route.ts';
@@ -34,7 +35,10 @@ export function createReplies(parts: ChatParts) {
   async function change(request: Incoming, edit: Edit, { project }: Place): Promise<Reply> {
     requireAccess(request.caller, 'control', false);
     if (edit.is === 'task') {
-      const { id, title, status } = await deck.saveTask(request, { ...edit.task, project });
+      // A view can list tasks from outside the picked project.
+      const holds = (own: Project) => deck.entries('task', own.id).some(({ id }) => id === edit.task.id);
+      const input = { ...edit.task, project: deck.projects(request.caller).find(holds)?.id ?? project };
+      const { id, title, status } = await deck.saveTask(request, input);
       return { messages: [`${id} (${status}): ${title}`] };
     }
     const answered = await deck.answer(request, edit.decision, edit.answer);

@@ -1,16 +1,15 @@
 import { split } from 'shlex';
-import type { Task } from '../deck/model.ts';
+import { PRIORITIES, type Task } from '../deck/model.ts';
 import { labelSchema } from '../labels.ts';
 import type { NamedAction } from '../named-actions/declaration.ts';
 import type { ParameterValues } from '../named-actions/request.ts';
+import type { TaskInput } from '../tools/deck-tools.ts';
 
 /** These only ever become an approval card, so a model may choose them too. */
 export type Verb = { is: 'action'; name: string; values: ParameterValues } | { is: 'pause' | 'unpause' };
 
 /** These change the deck, so only the person's own words count. */
-export type Edit =
-  | { is: 'task'; task: { id?: string; title?: string; status: Task['status']; priority?: string; labels?: string[] } }
-  | { is: 'answer'; decision: string; answer: string };
+export type Edit = { is: 'task'; task: TaskInput } | { is: 'answer'; decision: string; answer: string };
 
 function wordsOf(line: string): string[] {
   try {
@@ -43,10 +42,10 @@ export function readVerb(line: string, actions: Record<string, NamedAction>): Ve
 /** Priority and labels may end the line: "task: Fix the login p0 area:auth". */
 function newTask(status: Task['status'], text: string): Edit {
   const words = text.trim().split(/\s+/);
-  const isPriority = (word: string) => /^p[0-3]$/i.test(word);
-  const end = words.findLastIndex((word) => !isPriority(word) && !labelSchema.safeParse(word).success);
+  const priorityOf = (word: string) => PRIORITIES.find((each) => each === word.toUpperCase());
+  const end = words.findLastIndex((word) => !priorityOf(word) && !labelSchema.safeParse(word).success);
   const tags = words.splice(end + 1);
-  const [priority, labels] = [tags.find(isPriority), tags.filter((tag) => !isPriority(tag))];
+  const [priority, labels] = [tags.map(priorityOf).find(Boolean), tags.filter((tag) => !priorityOf(tag))];
   return { is: 'task', task: { title: words.join(' '), status, priority, labels } };
 }
 
