@@ -1,4 +1,4 @@
-import { createReadStream } from 'node:fs';
+import { closeSync, createReadStream, openSync, readSync } from 'node:fs';
 
 const NEWLINE = 10;
 
@@ -18,6 +18,17 @@ export interface Span {
   end: number;
   /** True when `start` may lie inside a line, which is then passed over. */
   midLine?: boolean;
+}
+
+/** Fewer bytes than asked for where the file ends sooner. */
+export function readBytes(path: string, { start, end }: Span): Buffer {
+  const bytes = Buffer.allocUnsafe(end - start);
+  const file = openSync(path, 'r');
+  try {
+    return bytes.subarray(0, readSync(file, bytes, { position: start }));
+  } finally {
+    closeSync(file);
+  }
 }
 
 /** Calls `visit` with the bytes and position of each whole line in a span of a file. A line too long has no bytes. */

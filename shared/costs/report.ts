@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { labelsSchema } from '../labels.ts';
+import type { Statement } from './statement.ts';
 
 export const GROUPINGS = ['day', 'month', 'project', 'model', 'session', 'label', 'source'] as const;
 
@@ -42,6 +43,8 @@ export interface CapMeter {
   period: 'day' | 'week' | 'month';
   limit_usd: number;
   used_usd: number;
+  /** The period's first day. */
+  since?: string;
 }
 
 export interface CostReport {
@@ -57,9 +60,36 @@ export interface CostReport {
   caps: CapMeter[];
 }
 
+/** The kind of the `relay` event that says the ledger's figures have changed. */
+export const COSTS_CHANGED = 'costs_changed';
+
+/** A file that was imported. */
+export interface CostImport {
+  /** The same for the same lines. */
+  id: string;
+  name: string;
+  kind: Statement['kind'];
+  format: string;
+  imported_at: string;
+  lines: number;
+  usd: number;
+  /** The days of its first and last lines. */
+  from: string;
+  to: string;
+  /** The first few of each, and how many there are. */
+  unreadable: Statement['unreadable'];
+  unreadable_count: number;
+  left_out: Statement['unreadable'];
+  left_out_count: number;
+  /** Lines of earlier imports that told of the same charges. Missing until the import is made. */
+  replaced?: { lines: number; usd: number };
+}
+
 /** Whose the agents' tokens are. The ledger keeps it, so that it can report without a relay. */
 export interface Attribution {
   /** Work in or below `directory` is that project's. */
   projects: { id: string; aliases: string[]; directory: string | null; labels: string[] }[];
   sessions: { session_id: string; project: string; labels: string[] }[];
 }
+
+export const NO_ATTRIBUTION: Attribution = { projects: [], sessions: [] };

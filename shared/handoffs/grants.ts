@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { type Action, approve, decision, newAction, propose, statusAt } from '../approvals/action.ts';
+import { isWithin } from '../directories.ts';
 import { Refusal } from '../refusal.ts';
 import { isClaim } from '../sessions/session.ts';
 import { type Call, type Changes, merge, type Outcome, type State } from '../state.ts';
@@ -44,11 +45,6 @@ export function activeGrants(state: State, now: string): (Grant & { action: Acti
     .openActions()
     .filter((action) => action.kind === GRANT && statusAt(action, now) === 'approved')
     .map((action) => ({ ...grantSchema.parse(action.payload), action }));
-}
-
-function isWithin(path: string | null, directory: string): boolean {
-  const withSlash = (text: string) => text.replaceAll('\\', '/').replace(/\/?$/, '/');
-  return path !== null && withSlash(path).startsWith(withSlash(directory));
 }
 
 /** Any text or choice that came from a page or an agent needs the person. */

@@ -5,6 +5,7 @@ import { type Translator, timeOf } from '../tail.ts';
 import { taskIn } from '../task.ts';
 import { classifyFailure } from './failure.ts';
 import { type Line, type LineOf, parseLine, textOf } from './lines.ts';
+import { credentialOfRoute } from './usage-billing.ts';
 
 type Seen = Omit<Observation, 'at'>;
 
@@ -84,8 +85,6 @@ function fromSystem(line: LineOf<'system'>): Seen | undefined {
   return { facts, event: { kind: 'compacted', summary: 'The conversation was compacted' } };
 }
 
-const CLOUDS = ['bedrock', 'vertex', 'foundry'];
-
 /** `accountPrefix` keeps apart the sign-ins of different config folders. */
 export function transcriptTranslator(transcript: string, accountPrefix: string, hadTask: boolean): Translator {
   let hasTask = hadTask;
@@ -117,8 +116,7 @@ export function transcriptTranslator(transcript: string, accountPrefix: string, 
       case 'api-request':
         return fromRequest(line);
       case 'api-request-route': {
-        const cloud = CLOUDS.find((name) => name === line.provider);
-        const credential = cloud ? 'cloud' : line.credential;
+        const credential = credentialOfRoute(line.provider, line.credential);
         return credential ? { facts: { account: accountPrefix + credential, native: { credential } } } : undefined;
       }
       case 'permission-mode':
