@@ -1,4 +1,5 @@
-import { DAY, HOUR, iso, MINUTE, SECOND } from '../../time.ts';
+import { DAY, HOUR, MINUTE, SECOND } from '../../time.ts';
+import { utcDay } from '../calendar.ts';
 import { DATE_ORDERS } from '../statement.ts';
 import type { Spelling } from './spelling.ts';
 
@@ -17,8 +18,6 @@ const SERIAL_EPOCH = Date.UTC(1899, 11, 30);
 const MONTH_LOCALES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl'];
 const CLOCK =
   /(?:t|,? (?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,]\d+)?)? ?(?:([ap])\.?m\.?)? ?(z|utc|gmt)? ?(?:([+-])(\d\d):?(\d\d)?)?$/;
-
-export const dayOf = (time: number) => iso(time).slice(0, 10);
 
 let monthNames: string[][] | undefined;
 
@@ -86,6 +85,6 @@ export const dates: Spelling<Order, Moment> = {
     const moment = text.length > 60 ? undefined : readMoment(text.toLowerCase().replace(/\s+/g, ' '), order);
     return moment && moment.time >= EARLIEST && moment.time < LATEST ? moment : undefined;
   },
-  show: ({ time }) => dayOf(time),
+  show: ({ time }) => utcDay(time),
   hint: 'Give the order of day, month and year: --date-order dmy, mdy or ymd.',
 };

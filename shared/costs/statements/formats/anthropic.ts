@@ -1,4 +1,4 @@
-import { dayOf } from '../dates.ts';
+import { utcDay } from '../../calendar.ts';
 import { fromPairs } from '../tags.ts';
 import type { Format } from './format.ts';
 
@@ -13,7 +13,7 @@ export const anthropic: Format = {
   dateColumns: DATE,
   numberColumns: [...COST, 'listpriceusd'],
   read(row) {
-    const at = dayOf(row.date(DATE).time);
+    const at = utcDay(row.date(DATE).time);
     const workspace = row.text(['workspace']);
     const item = row.text(['model']) || row.text(['costtype']);
     return [

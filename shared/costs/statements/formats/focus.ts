@@ -1,5 +1,5 @@
 import { DAY, iso, MINUTE } from '../../../time.ts';
-import { dayOf } from '../dates.ts';
+import { utcDay } from '../../calendar.ts';
 import type { Format } from './format.ts';
 
 const COST = ['billedcost'];
@@ -47,7 +47,7 @@ export const focus: Format = {
       row.text(['chargeclass']) && row.text(['billingperiodstart']) && row.date(['billingperiodstart']).time;
     return [
       {
-        at: wholeDays ? dayOf(start) : iso(start),
+        at: wholeDays ? utcDay(start) : iso(start),
         vendor,
         item: row.text(SERVICE) || row.text(['chargedescription']),
         usd: row.usd(COST, ['billingcurrency']),

@@ -1,4 +1,4 @@
-import { dayOf } from '../dates.ts';
+import { utcDay } from '../../calendar.ts';
 import type { Format } from './format.ts';
 
 const SECONDS = ['starttime'];
@@ -14,7 +14,7 @@ export const openai: Format = {
   numberColumns: [...COST, 'quantity'],
   read(row) {
     // A spreadsheet may respell the ISO time, or round the seconds to 1.79E+09.
-    const at = dayOf(row.date(/^\d{10}$/.test(row.text(SECONDS)) ? SECONDS : START).time);
+    const at = utcDay(row.date(/^\d{10}$/.test(row.text(SECONDS)) ? SECONDS : START).time);
     if (!row.text(COST)) return 'A day without spend';
     return [
       {

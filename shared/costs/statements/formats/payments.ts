@@ -1,5 +1,5 @@
 import { DAY, iso } from '../../../time.ts';
-import { dayOf } from '../dates.ts';
+import { utcDay } from '../../calendar.ts';
 import type { Names } from '../row.ts';
 import type { Cells } from './format.ts';
 
@@ -16,5 +16,5 @@ export function unpaid(row: Cells): string | undefined {
 export function paidAt(row: Cells, column: Names): string {
   const { time, zoned } = row.date(column);
   const inUtc = /utc/i.test(row.header.title(column)) && time % DAY !== 0;
-  return zoned || inUtc ? iso(time) : dayOf(time);
+  return zoned || inUtc ? iso(time) : utcDay(time);
 }
