@@ -13,7 +13,14 @@ export default defineConfig({
     license: { fileName: 'third-party-licenses.md' },
     rolldownOptions: {
       // A worker is started by its file's name, and the benchmark imports `prepare` by name.
-      input: ['cli/main.ts', 'transfer/prepare.ts', 'transfer/transfer-worker.ts'],
+      input: [
+        'cli/main.ts',
+        'transfer/prepare.ts',
+        'transfer/transfer-worker.ts',
+        'deck/measure-worker.ts',
+        'costs/ledger-worker.ts',
+        'costs/scan-worker.ts',
+      ],
       output: { chunkFileNames: '[name]-[hash].js' },
     },
   },

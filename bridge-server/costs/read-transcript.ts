@@ -1,0 +1,76 @@
+import { hash } from 'node:crypto';
+import { STANDARD_TIER } from '../../shared/costs/prices.ts';
+import { fieldsOf } from '../agents/conversation-format.ts';
+import { LONGEST_LINE, parseJson, readBytes, readLines } from '../agents/json-lines.ts';
+import { type Circumstances, type ModelResponse, UNREADABLE, type UsageReader } from '../agents/usage-reader.ts';
+
+export const PLACES_SHOWN = 10;
+
+const CHUNK_SIZE = 1024 * 1024;
+const FINGERPRINTED_BYTES = 1024;
+const [OPENING_BRACE, CLOSING_BRACE] = Buffer.from('{}');
+
+/** How far a file has been read. */
+export interface Bookmark {
+  size: number;
+  /** Just after the last whole line. */
+  offset: number;
+  lines: number;
+  /** Of the bytes before `offset`, to tell a file that has grown from one that was rewritten. */
+  fingerprint: string;
+  known: Circumstances;
+  unreadable: number;
+  /** The numbers of the first few. */
+  unreadable_lines: number[];
+}
+
+export const unread = (): Bookmark => ({
+  size: 0,
+  offset: 0,
+  lines: 0,
+  fingerprint: '',
+  known: { session: '', directory: '', model: '', tier: STANDARD_TIER, billing: 'unknown', vendor: '' },
+  unreadable: 0,
+  unreadable_lines: [],
+});
+
+const fingerprintAt = (path: string, end: number) =>
+  hash('sha256', readBytes(path, { start: Math.max(end - FINGERPRINTED_BYTES, 0), end }), 'base64');
+
+/** Calls `found` with the responses in a file that has changed since `earlier`. It may repeat some. */
+export async function readTranscript(
+  { path, size }: { path: string; size: number },
+  reader: UsageReader,
+  earlier: Bookmark | undefined,
+  found: (response: ModelResponse) => void,
+): Promise<Bookmark> {
+  const hasGrown = earlier && size > earlier.size && fingerprintAt(path, earlier.offset) === earlier.fingerprint;
+  const mark = hasGrown ? structuredClone(earlier) : unread();
+  const markers = reader.markers.map((marker) => Buffer.from(marker));
+
+  // Most bytes are tool output. Such a line is only checked for having been cut short.
+  const isOfNoUse = (bytes: Buffer) =>
+    bytes[0] === OPENING_BRACE &&
+    bytes[bytes.length - 1] === CLOSING_BRACE &&
+    !markers.some((marker) => bytes.includes(marker));
+
+  function read(bytes: Buffer): ReturnType<UsageReader['read']> {
+    if (isOfNoUse(bytes)) return undefined;
+    const text = bytes.toString().trim();
+    const line = text && parseJson(text);
+    return line === undefined ? UNREADABLE : reader.read(fieldsOf(line), mark.known);
+  }
+
+  function readLine(bytes: Buffer | undefined): void {
+    mark.lines++;
+    const result = bytes ? read(bytes) : UNREADABLE;
+    if (typeof result === 'object') found(result);
+    else if (result === UNREADABLE && ++mark.unreadable <= PLACES_SHOWN) mark.unreadable_lines.push(mark.lines);
+  }
+
+  const offset = await readLines(path, { start: mark.offset, end: size }, readLine, CHUNK_SIZE);
+  // A last line without its newline counts if it is whole. If not, it is still being written.
+  const last = size - offset <= LONGEST_LINE && read(readBytes(path, { start: offset, end: size }));
+  if (typeof last === 'object') found(last);
+  return { ...mark, size, offset, fingerprint: fingerprintAt(path, offset) };
+}

@@ -1,0 +1,13 @@
+import { openLedger } from './ledger.ts';
+import { type Backlog, scanFiles } from './scan-files.ts';
+import { serveTasks } from './threads.ts';
+
+export interface ScanTask {
+  ledger: string;
+  backlog: Backlog;
+}
+
+serveTasks(async (task: ScanTask) => {
+  using ledger = openLedger(task.ledger);
+  return await scanFiles(ledger, task.backlog);
+});

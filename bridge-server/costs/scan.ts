@@ -1,0 +1,66 @@
+import { availableParallelism } from 'node:os';
+import { sep } from 'node:path';
+import type { CostReport } from '../../shared/costs/report.ts';
+import type { Ledger } from './ledger.ts';
+import { PLACES_SHOWN } from './read-transcript.ts';
+import { type Backlog, scanFiles } from './scan-files.ts';
+import type { ScanTask } from './scan-worker.ts';
+import { startThread } from './threads.ts';
+import { type AgentHome, listTranscripts, type TranscriptFile } from './transcript-files.ts';
+
+/** A thread takes about as long to start as this much takes to read. */
+const BYTES_WORTH_A_THREAD = 50e6;
+/** Each takes some 40 MB. */
+const MOST_THREADS = 3;
+
+async function scanOnThread(task: ScanTask): Promise<string[]> {
+  const thread = startThread<ScanTask, string[]>('scan-worker');
+  return thread.ask(task).finally(thread.stop);
+}
+
+async function scanInParallel(ledger: Ledger, files: TranscriptFile[], newBytes: number): Promise<string[]> {
+  const threads = Math.min(
+    availableParallelism(),
+    MOST_THREADS,
+    files.length,
+    Math.ceil(newBytes / BYTES_WORTH_A_THREAD),
+  );
+  // With the largest first, the threads finish together.
+  const backlog: Backlog = {
+    files: files.sort((a, b) => b.size - a.size),
+    taken: new Int32Array(new SharedArrayBuffer(4)),
+  };
+  const others = Array.from({ length: threads - 1 }, () => scanOnThread({ ledger: ledger.path, backlog }));
+  return (await Promise.all([...others, scanFiles(ledger, backlog)])).flat();
+}
+
+function skippedIn(ledger: Ledger, wholeFiles: string[]): CostReport['skipped'] {
+  const lines = `
+    SELECT bookmarks.path || ':' || line.value AS place FROM bookmarks, json_each(doc, '$.unreadable_lines') AS line
+    WHERE unreadable ORDER BY bookmarks.path, line.value LIMIT ${PLACES_SHOWN}`;
+  const places = ledger
+    .sql(lines)
+    .all()
+    .map(({ place }) => String(place));
+  const count = Number(ledger.sql('SELECT sum(unreadable) AS count FROM bookmarks').get()?.count);
+  return { count: count + wholeFiles.length, places: [...wholeFiles, ...places].slice(0, PLACES_SHOWN) };
+}
+
+/** Brings the ledger up to date with the agents' files, and says what in them could not be read. */
+export async function scan(ledger: Ledger, homes: AgentHome[]): Promise<CostReport['skipped']> {
+  const marks = ledger.sql(`SELECT path, version, doc ->> 'offset' AS offset FROM bookmarks`).all();
+  const earlier = new Map(marks.map((mark) => [String(mark.path), mark]));
+  const { roots, files, unreadable } = listTranscripts(homes);
+
+  // Only the bookmark of a deleted file goes. Its responses stay for good.
+  const present = new Set(files.map(({ path }) => path));
+  const gone = [...earlier.keys()].filter(
+    (path) => !present.has(path) && roots.some((root) => path.startsWith(root + sep)),
+  );
+  const forget = 'DELETE FROM bookmarks WHERE path IN (SELECT value FROM json_each(?))';
+  if (gone.length) ledger.write(() => ledger.sql(forget).run(JSON.stringify(gone)));
+
+  const changed = files.filter(({ path, version }) => earlier.get(path)?.version !== version);
+  const newBytes = changed.reduce((sum, { path, size }) => sum + size - Number(earlier.get(path)?.offset ?? 0), 0);
+  return skippedIn(ledger, [...unreadable, ...(await scanInParallel(ledger, changed, newBytes))]);
+}
