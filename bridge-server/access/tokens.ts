@@ -8,8 +8,11 @@ import { after, DAY, iso, MINUTE } from '../../shared/time.ts';
 import type { Caller } from '../http/route.ts';
 import type { Core } from '../store/core.ts';
 import type { Database } from '../store/database.ts';
+import { createAgentTokens } from './agent-tokens.ts';
 
 const CONSOLE_LIFETIME = 7 * DAY;
+
+const newToken = () => `bd_${newSecret()}`;
 
 type NewToken = Omit<AppToken, 'created_at'>;
 
@@ -23,6 +26,7 @@ export type Tokens = ReturnType<typeof createTokens>;
 export function createTokens(db: Database, core: Core) {
   const ownerToken = newSecret();
   const ownerHash = hash('sha256', ownerToken);
+  const agents = createAgentTokens(core.state, newToken);
   const revocations = new Map<string, AbortController>();
 
   function revocationOf(tokenHash: string, expires_at: string | null = null): AbortSignal {
@@ -56,7 +60,7 @@ export function createTokens(db: Database, core: Core) {
   }
 
   function insert(record: TokenRecord): string {
-    const token = `bd_${newSecret()}`;
+    const token = newToken();
     db.sql('INSERT INTO tokens VALUES (?, ?, ?)').run(hash('sha256', token), record.name, JSON.stringify(record));
     return token;
   }
@@ -91,6 +95,8 @@ export function createTokens(db: Database, core: Core) {
           revoked: revocationOf(id),
         };
       }
+      const agent = agents.authenticate(token);
+      if (agent) return agent;
       const [record] = db.docs<TokenRecord>('SELECT doc FROM tokens WHERE hash = ?', id);
       if (!record || (record.expires_at && record.expires_at <= iso(Date.now()))) return undefined;
       const access = {
@@ -105,6 +111,7 @@ export function createTokens(db: Database, core: Core) {
     },
 
     requireCreatable,
+    issueToAgent: agents.issue,
 
     /** Only inside a transaction. */
     create(wanted: NewToken, call: Call): AppToken & { token: string } {
@@ -126,6 +133,7 @@ export function createTokens(db: Database, core: Core) {
     revokeAll(): number {
       const hashes = db.sql('DELETE FROM tokens RETURNING hash').all();
       for (const { hash } of hashes) endStreams(String(hash));
+      agents.revokeAll();
       return hashes.length;
     },
 

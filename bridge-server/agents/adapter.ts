@@ -112,6 +112,6 @@ export interface Adapter {
   portable?: Portable;
   /** Loads the code that runs jobs. `signal` ends any process that it keeps warm. */
   worker?(signal: AbortSignal): Promise<Worker>;
-  /** Each gives the file that it changed, or null if that was already as it should be. */
-  hooks?: Record<'connect' | 'disconnect', () => string | null | Promise<string | null>>;
+  /** Adds or removes our hooks and MCP server. Each step gives the file that it changed, or null if it had nothing to do. */
+  settings?: Record<'connect' | 'disconnect', () => Promise<(string | null)[]>>;
 }

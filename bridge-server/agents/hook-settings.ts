@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { applyEdits, type JSONPath, modify, parse as parseJsonc } from 'jsonc-parser';
 import { join, quote } from 'shlex';
@@ -15,6 +15,9 @@ import { findProgram, selfArgv } from '../setup/self.ts';
 export const MARK = '# bridgedeck';
 
 const HELD_SECONDS = LONGEST_HOLD / SECOND;
+
+/** How long an agent waits for a hook. Ours give up sooner by themselves. */
+export const HOOK_SECONDS = { usual: 5, held: HELD_SECONDS + 5 };
 
 const hookList = z.array(z.looseObject({ command: z.unknown().optional() }));
 const settingsSchema = z.looseObject({
@@ -46,10 +49,12 @@ export function hookCommand(paths: Paths, source: string, held = false): string 
   return `{ ${postCommand(paths, source, held)}; } 2>/dev/null || true ${MARK}`;
 }
 
-function read(path: string): { text: string; settings: Settings } {
+export function readSettings<T>(path: string, schema: z.ZodType<T>): { text: string; settings: T } {
   const { text, value } = readJsonFile(path);
-  return { text, settings: parse(settingsSchema, value, `Correct ${path}. It was left as it is.`) };
+  return { text, settings: parse(schema, value, `Correct ${path}. It was left as it is.`) };
 }
+
+const read = (path: string) => readSettings(path, settingsSchema);
 
 /** Edits in place, so that the rest of the file keeps its layout. */
 export function edit(text: string, path: JSONPath, value: unknown): string {
@@ -79,8 +84,8 @@ function withoutOurs(text: string): string {
 
 export function save(path: string, text: string): string {
   mkdirSync(dirname(path), { recursive: true });
-  // This keeps the file's mode, and follows a link into a dotfiles repository.
-  writeFileAtomic.sync(path, text);
+  // This keeps the file's mode, and follows a link into a dotfiles repository. An agent may later put secrets in a new one.
+  writeFileAtomic.sync(path, text, existsSync(path) ? {} : { mode: 0o600 });
   return path;
 }
 
@@ -97,8 +102,8 @@ export function addHooks(
 ): string | null {
   const { text, settings } = read(path);
   const hooks = [
-    ...events.map((event) => ({ event, command, timeout: 5 })),
-    ...Object.entries(held).map(([event, command]) => ({ event, command, timeout: HELD_SECONDS + 5 })),
+    ...events.map((event) => ({ event, command, timeout: HOOK_SECONDS.usual })),
+    ...Object.entries(held).map(([event, command]) => ({ event, command, timeout: HOOK_SECONDS.held })),
   ];
   if (hooks.every(({ event, command }) => ourCommands(settings, event).join() === command)) return null;
   const start = withoutOurs(text.trim() ? text : '{}\n');

@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option } from 'commander';
 import { SCOPES } from '../../shared/api.ts';
 import { VERBS } from '../../shared/jobs/transitions.ts';
 import { failure, Refusal } from '../../shared/refusal.ts';
+import { MCP_AGENTS } from '../../shared/tools/mcp-agents.ts';
 import { RUN_VERBS } from '../../shared/workflows/run.ts';
 import { addCostCommands } from './grammar/costs.ts';
 import { addDeckCommands } from './grammar/deck.ts';
@@ -43,12 +44,15 @@ command('open', 'open a signed-in console')
 command('status', 'list sessions, those that need attention first').action(async () =>
   (await import('./status.ts')).status(common()),
 );
-command('connect <agent>', "add hooks to an agent's settings").action(async (agent) =>
+command('connect <agent>', "add hooks and the MCP server to an agent's settings").action(async (agent) =>
   (await import('./connect.ts')).connect(common(), agent),
 );
 command('disconnect <agent>', 'remove them').action(async (agent) =>
   (await import('./connect.ts')).disconnect(common(), agent),
 );
+command('mcp', 'serve MCP on standard input and output, for an agent to start')
+  .addOption(new Option('--agent <name>', 'whose calls they are').choices(MCP_AGENTS).default('agent'))
+  .action(async ({ agent }) => (await import('./mcp.ts')).mcp(common(), agent));
 command('tool <name> [json]', 'call a tool and print its result').action(async (name, input = '{}') =>
   (await import('./tool.ts')).tool(common(), name, input),
 );
@@ -115,6 +119,9 @@ for (const verb of RUN_VERBS) {
   );
 }
 
+command('chat <text...>', 'ask the deck, such as: tasks p0 area:ai')
+  .option('--project <name>', 'only this project')
+  .action(async (words, flags) => (await import('./chat.ts')).chat(common(), words.join(' '), flags));
 addDeckCommands();
 addCostCommands();
 

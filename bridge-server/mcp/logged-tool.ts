@@ -23,6 +23,7 @@ export function logged(core: Core, { tool, call }: ServedTool<Incoming>): Callab
   return {
     name: tool.name,
     scope: tool.scope,
+    alsoScope: tool.alsoScope,
     listing: () => listingOf(tool),
     async call(request) {
       const actor = toolActor(request);

@@ -2,6 +2,7 @@ import { stateFor } from '../jobs/privacy.ts';
 import { Refusal } from '../refusal.ts';
 import { label } from '../text.ts';
 import { attempt, callTool, type ToolCall, type ToolResult } from '../tools/call.ts';
+import type { FeatureTool } from '../tools/feature-tool.ts';
 import { PAGE_TOOLS } from '../tools/table.ts';
 import type { Tool } from '../tools/tool.ts';
 import { type Core, callBy } from './core.ts';
@@ -9,7 +10,9 @@ import type { Sources } from './ports.ts';
 import { type Caller, type Incoming, type Route, routeFor } from './route.ts';
 
 /** A tool of any kind, ready to be called by a caller whose scope has been checked. */
-export interface CallableTool<Request = Incoming> extends Pick<Tool, 'name' | 'scope' | 'listing'> {
+export interface CallableTool<Request = Incoming>
+  extends Pick<Tool, 'name' | 'scope' | 'listing'>,
+    Pick<FeatureTool, 'alsoScope'> {
   call(request: Request): Promise<ToolResult>;
 }
 
@@ -51,6 +54,12 @@ export function pageTools(
   return PAGE_TOOLS.map((tool) => ({ ...tool, call: (request) => run(tool, request) }));
 }
 
+export function toolsOpenTo<Request>(caller: Caller | null, tools: CallableTool<Request>[]): CallableTool<Request>[] {
+  return tools.filter(
+    ({ scope, alsoScope = scope }) => caller?.scopes.includes(scope) && caller.scopes.includes(alsoScope),
+  );
+}
+
 export function noSuchTool(name: string, known: Pick<Tool, 'name'>[]): Refusal {
   const hint = `The tools are ${known.map((tool) => tool.name).join(', ')}.`;
   return new Refusal('NOT_FOUND', `No tool is named ${JSON.stringify(label(name, 80))}.`, hint);
@@ -61,8 +70,8 @@ export function routesForTools<Request extends Incoming>(tools: CallableTool<Req
   return [
     get('/relay/api/tools', 'public', () => ({ tools: PAGE_TOOLS.map((tool) => tool.listing()) })),
     ...tools.map(({ name, scope, call }) => post(`/relay/api/tools/${name}`, scope, call)),
-    post('/relay/api/tools/:name', 'public', ({ param }) => {
-      throw noSuchTool(param('name'), tools);
+    post('/relay/api/tools/:name', 'public', ({ caller, param }) => {
+      throw noSuchTool(param('name'), caller ? toolsOpenTo(caller, tools) : tools);
     }),
   ];
 }

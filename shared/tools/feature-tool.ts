@@ -5,6 +5,8 @@ import { parse } from '../parse.ts';
 /** A tool whose handler lives with its feature in the relay. */
 export interface FeatureTool<Input = unknown> extends Omit<ToolListing, 'inputSchema'> {
   scope: Scope;
+  /** One more that the routes behind it need. */
+  alsoScope?: Scope;
   input: z.ZodType<Input>;
 }
 

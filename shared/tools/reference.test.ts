@@ -1,14 +1,30 @@
 import { expect, test } from 'vitest';
+import type { ToolListing } from '../api.ts';
+import { FEATURE_TOOLS, REPORTING_TOOLS } from './feature-table.ts';
+import { type FeatureTool, listingOf } from './feature-tool.ts';
 import { PAGE_TOOLS } from './table.ts';
-import type { Tool } from './tool.ts';
 
 const INTRODUCTION = `# Tools
 
-The console registers these with the browser's \`document.modelContext\`. \`POST /relay/api/tools/NAME\` and
-\`bridgedeck tool NAME JSON\` call the same ones.
+Every tool can be called [over MCP](mcp.md), at \`POST /relay/api/tools/NAME\` and with \`bridgedeck tool NAME JSON\`.
 
 A result is \`{ok:true, …, next_step}\` or \`{ok:false, isError:true, error:{code, message, hint}}\`, where the hint says
-what would work. Every tool takes an optional \`session_id\`, by default the session that most needs attention.
+what would work.
+
+<!-- Generated from shared/tools. Update it with: npm test -- --project unit --update -->`;
+
+const ABOUT_REPORTING = `## Reporting
+
+A connected agent has these for the project that it works in.`;
+
+const ABOUT_WORK = `## Jobs, workflows and hosts
+
+These follow the rules of the routes in [Jobs](jobs.md) and [Workflows](workflows.md).`;
+
+const ABOUT_THE_PAGE = `## The page's tools
+
+The console registers these seven with the browser's \`document.modelContext\`. Each takes an optional \`session_id\`, by
+default the session that most needs attention.
 
 | Error | Means |
 | --- | --- |
@@ -21,24 +37,37 @@ what would work. Every tool takes an optional \`session_id\`, by default the ses
 | \`NOT_LAUNCHABLE\` | Airlock cannot resume the session as it runs now |
 | \`APPROVAL_REQUIRED\` | The person has not approved |
 | \`STALE_APPROVAL\` | The token is not this revision's, or has expired |
-| \`HANDOFF_REJECTED\`, \`HANDOFF_SUPERSEDED\` | The handoff has ended |
+| \`HANDOFF_REJECTED\`, \`HANDOFF_SUPERSEDED\` | The handoff has ended |`;
 
-<!-- Generated from shared/tools. Update it with: npm test -- --project unit --update -->`;
-
-function section(tool: Tool): string {
-  const { name, description, inputSchema } = tool.listing();
-  const rows = Object.entries(inputSchema.properties)
-    .filter(([field]) => field !== 'session_id')
-    .map(([field, schema]) => {
-      const type = schema.enum?.map((value) => `\`${value}\``).join(', ') ?? schema.type;
-      return `| \`${field}\` | ${type}${inputSchema.required?.includes(field) ? ', required' : ''} | ${schema.description} |`;
-    });
-  const table = rows.length ? `\n\n| Input | Type | Meaning |\n| --- | --- | --- |\n${rows.join('\n')}` : '';
-  return `## \`${name}\`\n\n${description} Scope: \`${tool.scope}\`.${table}`;
+function typeOf(schema): string {
+  if (schema.anyOf) return schema.anyOf.map(typeOf).join(' or ');
+  if (schema.items) return `list of ${typeOf(schema.items)}`;
+  if (schema.properties) return `\`{${Object.keys(schema.properties).join(', ')}}\``;
+  return schema.enum?.map((value) => `\`${value}\``).join(', ') ?? [schema.type].flat().join(' or ');
 }
 
+function section({ name, description, inputSchema }: ToolListing, scopes: string[], leftOut?: string): string {
+  const rows = Object.entries(inputSchema.properties)
+    .filter(([field]) => field !== leftOut)
+    .map(([field, schema]) => {
+      const required = inputSchema.required?.includes(field) ? ', required' : '';
+      return `| \`${field}\` | ${typeOf(schema)}${required} | ${schema.description ?? ''} |`;
+    });
+  const table = rows.length ? `\n\n| Input | Type | Meaning |\n| --- | --- | --- |\n${rows.join('\n')}` : '';
+  return `### \`${name}\`\n\n${description} Scope: ${scopes.map((scope) => `\`${scope}\``).join(' and ')}.${table}`;
+}
+
+const featureSection = (tool: FeatureTool) => section(listingOf(tool), [tool.scope, tool.alsoScope].filter(Boolean));
+
 test('the manual does not fall behind the tool table', async () => {
-  await expect(`${[INTRODUCTION, ...PAGE_TOOLS.map(section)].join('\n\n')}\n`).toMatchFileSnapshot(
-    '../../docs/tools.md',
-  );
+  const parts = [
+    INTRODUCTION,
+    ABOUT_THE_PAGE,
+    ...PAGE_TOOLS.map((tool) => section(tool.listing(), [tool.scope], 'session_id')),
+    ABOUT_REPORTING,
+    ...REPORTING_TOOLS.map(featureSection),
+    ABOUT_WORK,
+    ...FEATURE_TOOLS.filter((tool) => !REPORTING_TOOLS.includes(tool)).map(featureSection),
+  ];
+  await expect(`${parts.join('\n\n')}\n`).toMatchFileSnapshot('../../docs/tools.md');
 });

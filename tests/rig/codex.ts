@@ -53,6 +53,8 @@ chatgpt_base_url = "${api.url}/backend-api/"
 cli_auth_credentials_store = "file"
 check_for_update_on_startup = false
 disable_paste_burst = true
+# Otherwise a turn begins without any MCP server that a busy machine takes over a second to start.
+mcp_optional_startup_grace_ms = 30000
 analytics.enabled = false
 feedback.enabled = false
 tui.show_tooltips = false

@@ -1,32 +1,25 @@
-import { homedir } from 'node:os';
-import { basename, dirname, join, resolve } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { parse } from '../../../shared/parse.ts';
 import type { Billing, Session } from '../../../shared/sessions/session.ts';
 import { messageOf } from '../../../shared/text.ts';
 import { HOUR, MINUTE } from '../../../shared/time.ts';
 import { findProgram } from '../../setup/self.ts';
 import type { Adapter, AgentSetup, Watcher, WatchOptions } from '../adapter.ts';
-import { addHooks, hookCommand, hooksAreOn, postCommand, removeHooks } from '../hook-settings.ts';
+import { hooksAreOn } from '../hook-settings.ts';
 import { askCatalog, FALLBACK_CATALOG } from './catalog.ts';
+import { configFolders } from './config-folders.ts';
 import { fenceAnswer, HOOK_EVENTS, hookSchema, learnFromHook } from './hook.ts';
 import { notesOf } from './notes.ts';
-import { PERMISSION_EVENT, permissionPrompts } from './permission-prompt.ts';
+import { permissionPrompts } from './permission-prompt.ts';
 import { portable } from './portable.ts';
 import { continuationOf, startOf, unfencedProcess } from './resume.ts';
-import { statusLineSchema, unwrapStatusLine, usageReporter, wrapStatusLine } from './status-line.ts';
+import { statusLineSchema, usageReporter } from './status-line.ts';
+import { billingOfCredential } from './usage-billing.ts';
 import { watchConfigFolder } from './watch.ts';
 
 const SOURCE = 'claude-code';
 
-const BILLING_BY_CREDENTIAL: Record<string, Billing> = { login: 'flat', key: 'metered', cloud: 'metered' };
-
-const changedFile = (...edits: (string | null)[]) => edits.find(Boolean) ?? null;
-
-export function configFolders() {
-  const chosenFolder = process.env.CLAUDE_CONFIG_DIR ? resolve(process.env.CLAUDE_CONFIG_DIR) : null;
-  const usualFolder = join(homedir(), '.claude');
-  return { chosenFolder, usualFolder, mainFolder: chosenFolder ?? usualFolder };
-}
+export { configFolders };
 
 export function claudeCode({ paths, command }: AgentSetup): Adapter {
   const { chosenFolder, usualFolder, mainFolder } = configFolders();
@@ -51,7 +44,7 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
 
   function billing(session: Session): Billing {
     const { credential } = notesOf(session);
-    return credential ? (BILLING_BY_CREDENTIAL[credential] ?? 'unknown') : catalog.billing;
+    return credential ? billingOfCredential(credential) : catalog.billing;
   }
 
   /** Watches the main config folder, and any other whose hooks call in. */
@@ -146,15 +139,9 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
     worker: async (signal) =>
       (await import('./worker/index.ts')).claudeCodeWorker({ home: paths.home, env: process.env, signal }),
 
-    hooks: {
-      connect: () =>
-        changedFile(
-          addHooks(settings, HOOK_EVENTS, hookCommand(paths, SOURCE), {
-            [PERMISSION_EVENT]: hookCommand(paths, SOURCE, true),
-          }),
-          wrapStatusLine(settings, postCommand(paths, SOURCE)),
-        ),
-      disconnect: () => changedFile(unwrapStatusLine(settings), removeHooks(settings)),
+    settings: {
+      connect: async () => (await import('./connect.ts')).connect(settings, paths, SOURCE),
+      disconnect: async () => (await import('./connect.ts')).disconnect(settings, SOURCE),
     },
   };
 }

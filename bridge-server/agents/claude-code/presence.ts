@@ -25,7 +25,7 @@ export function isInAnotherNamespace({ pidDomain }: Presence): boolean {
   return process.platform !== 'linux' || !pidDomain.endsWith(readlinkSync('/proc/self/ns/pid'));
 }
 
-function readPresence(path: string): Presence | undefined {
+export function readPresence(path: string): Presence | undefined {
   try {
     return presenceSchema.parse(JSON.parse(readFileSync(path, 'utf8')));
   } catch {

@@ -3,7 +3,7 @@ import { parse } from '../../../shared/parse.ts';
 import { findProgram } from '../../setup/self.ts';
 import type { Adapter, AgentSetup, Watcher, WatchOptions } from '../adapter.ts';
 import { refusalFor } from '../fence.ts';
-import { hookCommand, hooksAreOn } from '../hook-settings.ts';
+import { hooksAreOn } from '../hook-settings.ts';
 import { watchDaemon } from './daemon.ts';
 import { codexHome } from './home.ts';
 import { HOOK_EVENTS, hookSchema, learnFromHook } from './hook.ts';
@@ -83,8 +83,8 @@ export function codex({ paths, command }: AgentSetup): Adapter {
           : launchWith(POLICY_BY_LEVEL[level], FOLDER_TRUST),
     },
 
-    hooks: {
-      connect: async () => (await import('./connect.ts')).connect(home, hooksFile, hookCommand(paths, SOURCE)),
+    settings: {
+      connect: async () => (await import('./connect.ts')).connect(home, hooksFile, paths),
       disconnect: async () => (await import('./connect.ts')).disconnect(home, hooksFile),
     },
   };

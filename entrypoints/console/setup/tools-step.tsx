@@ -15,25 +15,39 @@ function guidesFor({ status, overview: { command } }: SetupProps, profile: strin
   const agentGuide = (value: string, name: string): Guide => ({
     value,
     name,
-    about: 'On this machine. It needs no token.',
+    about: 'On this machine, over MCP. It needs no token.',
     steps: [
-      [`Connect ${name} to the relay`, `${command} connect ${value}`],
-      ['It can then queue a job, as you can', `${command} job run "Fix the failing test" --profile ${profile}`],
+      [`Add the hooks and the MCP server to ${name}`, `${command} connect ${value}`],
+      [`Start ${name} in any repository. It can read that project's brief, report its work and ask you for decisions.`],
+      [
+        'From its shell it can also queue a job, as you can',
+        `${command} job run "Fix the failing test" --profile ${profile}`,
+      ],
     ],
   });
-  const token: Guide['steps'][number] = [
+  const tokenWith = (scopes: string): Guide['steps'][number] => [
     'Create a token for it alone',
-    `${command} token create my-app --scope read,submit`,
+    `${command} token create my-app --scope ${scopes}`,
   ];
   return [
     agentGuide('claude-code', 'Claude Code'),
     agentGuide('codex', 'Codex'),
     {
+      value: 'mcp',
+      name: 'Another MCP client',
+      about: "It sees the tools that its token's scopes allow.",
+      steps: [
+        tokenWith('read,submit,report'),
+        ['Add this server, with the header "Authorization: Bearer TOKEN"', new URL('/mcp', status.base_url).href],
+        ['Or have it start this command, with the token in BRIDGEDECK_TOKEN', `${command} mcp`],
+      ],
+    },
+    {
       value: 'http',
       name: 'An HTTP application',
       about: "Anything that speaks OpenAI's chat completions.",
       steps: [
-        token,
+        tokenWith('read,submit'),
         ['Give it the token as its API key, and this base URL', status.base_url],
         ['Its model is', modelId(profile)],
       ],
@@ -45,7 +59,8 @@ function guidesFor({ status, overview: { command } }: SetupProps, profile: strin
       steps: [
         ['Run an HTTPS gateway of your own to the relay, with a sign-in that your ChatGPT workspace supports.'],
         ["Add the gateway's host to allowed_hosts in the relay's config.json, and restart the relay."],
-        token,
+        tokenWith('read,submit'),
+        ['Add a connector for the path /mcp on your gateway, which must send the token on as a bearer token.'],
       ],
     },
   ];

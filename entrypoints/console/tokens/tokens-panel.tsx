@@ -16,7 +16,7 @@ import { NewToken } from './new-token.tsx';
 import './tokens.css';
 
 function TokenRow({ token }: { token: AppToken }) {
-  const { name, profiles, created_at, expires_at } = token;
+  const { name, profiles, project, created_at, expires_at } = token;
   const [confirming, setConfirming] = useState(false);
   const hasExpired = expires_at !== null && Date.parse(expires_at) <= Date.now();
 
@@ -39,6 +39,7 @@ function TokenRow({ token }: { token: AppToken }) {
         </div>
         <p class="muted">
           {accessOf(token)}
+          {project && `, for the project ${project} only`}
           {profiles.length > 0 && `, with native jobs on ${profiles.join(', ')}`}
         </p>
         <p class="faint">
