@@ -7,6 +7,8 @@ export interface Amount {
   unit: string;
 }
 
+/** Most cells of a large bill. Three decimals could be a group of thousands. */
+const PLAIN = /^-?\d{1,14}\.(?:\d\d?|\d{4,})$/;
 const PARTS = /^([^\d.,]*)([\d.,][\d.,'’ ]*?(?:e[+-]?\d+)?)([^\d.,'’]*)$/i;
 const UNIT = /^(?:[A-Z]{0,3}\p{Sc}(?:[A-Z]{2,3})?|[A-Z]{3}|KR|ZŁ|KČ)?$/u;
 
@@ -20,6 +22,7 @@ export const amounts: Spelling<(typeof DECIMAL_MARKS)[number], Amount> = {
   ways: DECIMAL_MARKS,
   read(text, mark) {
     if (text.length > 80) return undefined;
+    if (PLAIN.test(text)) return mark === 'point' ? { value: Number(text), unit: '' } : undefined;
     const [, before = '', digits = '', after = ''] = PARTS.exec(text.replace(/\s/g, ' ')) ?? [];
     const [, whole = '', , fraction = '', exponent = ''] = NUMBERS[mark].exec(digits) ?? [];
     const around = (before + after).replace(/ /g, '').toUpperCase();

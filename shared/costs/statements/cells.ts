@@ -3,19 +3,11 @@ import { amounts } from './amounts.ts';
 import { currencyInHeading, currencyInTitle, dollarRate } from './currency.ts';
 import { dates, type Moment } from './dates.ts';
 import type { Cells, Format } from './formats/format.ts';
+import { remembered } from './remembered.ts';
 import { cellAt, type Names, type Row } from './row.ts';
 import { columnReader } from './spelling.ts';
 import type { Table } from './table.ts';
 import { readTags } from './tags.ts';
-
-function remembered<Key, Value>(make: (key: Key) => Value): (key: Key) => Value {
-  const made = new Map<Key, Value>();
-  return (key) => {
-    const value = made.get(key) ?? make(key);
-    made.set(key, value);
-    return value;
-  };
-}
 
 /** Gives each row's cells as values, read the way that the whole table spells them. */
 export function cellReader(table: Table, format: Format, options: StatementOptions): (row: Row) => Cells {

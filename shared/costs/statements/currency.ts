@@ -45,6 +45,7 @@ export function dollarRate(
   line: number,
   { currency, rates }: StatementOptions,
 ): number {
+  if (units.join('') === 'USD') return 1;
   const named = units.filter(Boolean).map((unit) => unit.toUpperCase());
   const codes = new Set(named.flatMap((unit) => codeOf(unit) ?? []));
   if (codes.size > 1) throw new Unreadable(`The amount is in both ${[...codes].join(' and ')}`);

@@ -18,6 +18,7 @@ import type { Entry, Format } from './formats/format.ts';
 import { openai } from './formats/openai.ts';
 import { COST, plain } from './formats/plain.ts';
 import { stripeBalance, stripePayments } from './formats/stripe.ts';
+import { remembered } from './remembered.ts';
 import { type Header, quoted, Unreadable } from './row.ts';
 import { findTable, tooLarge } from './table.ts';
 import { mentionsTotal, RunningTotal } from './totals.ts';
@@ -68,6 +69,7 @@ function kindOf(format: Format, header: Header, { kind }: StatementOptions): Sta
 }
 
 function lineMaker(format: Format, kind: Statement['kind'], options: StatementOptions) {
+  const tidy = remembered<string, string>(label);
   const filled = new Map<string, number>();
   // Of the options, only those that say whose file it is: importing again is how a project or a label is corrected.
   const source = [format.name, kind, options.account, format.kind ? undefined : options.vendor];
@@ -81,10 +83,10 @@ function lineMaker(format: Format, kind: Statement['kind'], options: StatementOp
       slot,
       kind,
       at: entry.at,
-      vendor: options.vendor ?? (label(entry.vendor) || 'other'),
-      item: label(entry.item),
+      vendor: options.vendor ?? (tidy(entry.vendor) || 'other'),
+      item: tidy(entry.item),
       usd: entry.usd,
-      project: label(entry.project ?? '') || (options.project ?? null),
+      project: tidy(entry.project ?? '') || (options.project ?? null),
       labels: [...new Set([...options.labels, ...(entry.labels ?? [])])],
     };
   };

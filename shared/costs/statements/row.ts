@@ -51,5 +51,5 @@ const NOTHING = /^(?:null|n\/a|--?|[–—])$/i;
 /** Empty where the column is missing or holds a placeholder. */
 export function cellAt({ cells }: Row, place: number | undefined): string {
   const text = cells[place ?? -1]?.trim() ?? '';
-  return NOTHING.test(text) ? '' : text;
+  return text.length <= 4 && NOTHING.test(text) ? '' : text;
 }

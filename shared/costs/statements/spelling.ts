@@ -1,4 +1,5 @@
 import { Refusal } from '../../refusal.ts';
+import { remembered } from './remembered.ts';
 import { cellAt, quoted, type Row, Unreadable } from './row.ts';
 import type { Table } from './table.ts';
 
@@ -46,41 +47,27 @@ export function columnReader<Way, Value>(
   { chosen, siblings, presumed }: Evidence<Way>,
 ): (row: Row) => Value {
   function settle(): readonly Way[] {
-    if (chosen) return [chosen];
     const own = fittingWays(spelling, spelling.ways, rows, [place]);
     if (own.length <= 1) return own.length ? own : spelling.ways;
     const shared = fittingWays(spelling, own, rows, siblings);
     if (presumed && shared.includes(presumed)) return [presumed];
     return shared.length ? shared : own;
   }
-  // Most files have no doubtful cell, and need no second pass.
-  let settled = chosen && settle();
-  const known = new Map<string, Value>();
-  const meanings = (text: string, ways: readonly Way[]) =>
-    new Map(
-      ways
-        .map((way) => spelling.read(text, way))
-        .filter((value) => value !== undefined)
-        .map((value) => [spelling.show(value), value]),
-    );
+  const ways = chosen ? [chosen] : settle();
+  const title = quoted(header.titles[place] ?? '');
+  const meaningsOf = remembered((text: string) => {
+    const values = ways.map((way) => spelling.read(text, way)).filter((value) => value !== undefined);
+    return values.length > 1 ? [...new Map(values.map((value) => [spelling.show(value), value])).values()] : values;
+  });
 
   return (row) => {
     const text = cellAt(row, place);
-    const seen = known.get(text);
-    if (seen !== undefined) return seen;
-    let found = meanings(text, chosen ? [chosen] : spelling.ways);
-    if (found.size > 1) {
-      settled ??= settle();
-      found = meanings(text, settled);
-    }
-    const title = header.titles[place] ?? '';
-    if (found.size > 1) {
-      const cause = `Line ${row.line}: ${quoted(text)} under ${quoted(title)} could be ${[...found.keys()].join(' or ')}.`;
+    const meanings = meaningsOf(text);
+    if (meanings.length > 1) {
+      const cause = `Line ${row.line}: ${quoted(text)} under ${title} could be ${meanings.map(spelling.show).join(' or ')}.`;
       throw new Refusal('AMBIGUOUS_STATEMENT', cause, spelling.hint);
     }
-    const [value] = found.values();
-    if (value === undefined) throw new Unreadable(`${quoted(text)} under ${quoted(title)} is not ${spelling.what}`);
-    known.set(text, value);
-    return value;
+    if (meanings[0] === undefined) throw new Unreadable(`${quoted(text)} under ${title} is not ${spelling.what}`);
+    return meanings[0];
   };
 }
