@@ -49,6 +49,7 @@ import { every } from './setup/timers.ts';
 import { mirrorDecisions } from './store/audit-log.ts';
 import { openDatabase } from './store/database.ts';
 import { tryLock } from './store/lock.ts';
+import { startUpkeep } from './upkeep/service.ts';
 import { liveRoutes } from './views/routes.ts';
 import { startWorkflows } from './workflows/service.ts';
 
@@ -64,6 +65,8 @@ export interface RelayOptions {
   desktopNotify: boolean;
   dryRun: boolean;
   port?: number;
+  /** Whether the login service started it. */
+  isService: boolean;
   warn(error: unknown): void;
 }
 
@@ -152,6 +155,9 @@ export async function startRelay(options: RelayOptions) {
     events.forEach(trigger);
   }, signal);
 
+  const work = { handoffs: stored.handoffs, queue: jobs.queue, workflows };
+  const upkeep = await startUpkeep({ ...features, ...work, isService: options.isService });
+
   async function prune(): Promise<void> {
     const cutoff = iso(Date.now() - config.retention_days * DAY);
     await journal.transact(() => sessions.prune(cutoff));
@@ -190,6 +196,7 @@ export async function startRelay(options: RelayOptions) {
     ...deck.routes,
     ...tokenRoutes(core, tokens, jobs, deck),
     ...accessRoutes(tokens, signIn),
+    ...upkeep.routes,
     ...consoleRoutes(url),
   ];
   const routes = [

@@ -7,6 +7,7 @@ import { CHECKOUT } from './rig/machine.ts';
 const RELAY_LAYERS = [
   ['cli'],
   ['root'],
+  ['upkeep'],
   ['views', 'ingest', 'notify', 'access', 'approvers'],
   ['mcp', 'chat'],
   ['deck', 'named-actions'],

@@ -22,7 +22,7 @@ export interface ServeFlags {
   port?: number;
 }
 
-function existingDirectory(path: string): string {
+export function existingDirectory(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(path);
   throw new Refusal('INVALID_INPUT', `--workdir ${path} is not a directory.`, "Name the session's directory.");
 }
@@ -81,7 +81,8 @@ async function attach(common: Common, { open, desktopNotify, ...forNewRelay }: S
   await takeApprovals(common);
 }
 
-export async function serve(common: Common, flags: ServeFlags): Promise<void> {
+/** Starts a relay that runs until a signal. Null when one is already running. */
+export async function runRelay(common: Common, flags: ServeFlags, isService = false): Promise<Relay | null> {
   const { source, model, provider, port, desktopNotify, models = [], notify = [], dryRun = false } = flags;
   const workdir = flags.workdir && existingDirectory(flags.workdir);
   const given = {
@@ -101,9 +102,10 @@ export async function serve(common: Common, flags: ServeFlags): Promise<void> {
     desktopNotify,
     dryRun,
     port,
+    isService,
     warn,
   });
-  if (!relay) return attach(common, flags);
+  if (!relay) return null;
 
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) {
     process.on(signal, () => {
@@ -113,6 +115,12 @@ export async function serve(common: Common, flags: ServeFlags): Promise<void> {
   }
   // A closed terminal or pipe is no reason to stop watching.
   for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+  return relay;
+}
+
+export async function serve(common: Common, flags: ServeFlags): Promise<void> {
+  const relay = await runRelay(common, flags);
+  if (!relay) return attach(common, flags);
   const link = relay.link();
   if (common.json) print(JSON.stringify({ url: relay.url, link }));
   else greet(relay, link);
