@@ -4,7 +4,7 @@ import type { ActionView } from '../../shared/api.ts';
 import type { Intent } from '../../shared/approvals/action.ts';
 import { needsPasskey } from '../../shared/approvals/approvers.ts';
 import type { JournalEvent } from '../../shared/events.ts';
-import { visible } from '../../shared/text.ts';
+import { visible, visibleLine } from '../../shared/text.ts';
 import { SECOND } from '../../shared/time.ts';
 import { oneAtATime } from '../setup/timers.ts';
 import type { Client } from './client.ts';
@@ -81,7 +81,7 @@ export async function runApprover(client: Client): Promise<void> {
     onEvent({ data }) {
       const { category, kind, summary, session_key, data: details }: JournalEvent = JSON.parse(data);
       const isNews = category !== 'agent' && NEWS.has(kind) && !details?.history;
-      if (isNews && !showing) say(`${dim(visible(`${session_key}`).replace(/\s/g, ' '))} ${visible(summary)}`);
+      if (isNews && !showing) say(`${dim(visibleLine(`${session_key}`))} ${visibleLine(summary)}`);
       if (category === 'decision' && kind === 'approval_requested') {
         for (const key of passedOver) if (key.startsWith(`${details?.action_id} `)) passedOver.delete(key);
       }

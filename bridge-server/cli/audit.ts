@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { Refusal } from '../../shared/refusal.ts';
+import { visibleJson } from '../../shared/text.ts';
 import { loadConfig } from '../setup/config.ts';
 import type { Paths } from '../setup/paths.ts';
 import { toJsonLines, verifyAudit } from '../store/audit-log.ts';
+import type { Decision } from '../store/chain.ts';
 import { openDatabase } from '../store/database.ts';
 import { eventTable } from '../store/event-table.ts';
-import { answer, type Common, printJson } from './output.ts';
+import { answer, type Common } from './output.ts';
 
 /** Reads the database itself, so it works with the relay stopped and does not take the relay's word. */
 function storedEvents({ database }: Paths) {
@@ -28,8 +30,22 @@ export function verify(common: Common): void {
   answer(common, { ok: true, entries }, `The chain is whole: ${entries} ${entries === 1 ? 'entry' : 'entries'}.`);
 }
 
-export function exportAudit({ paths, json }: Common): void {
-  const entries = storedEvents(paths).decisionsAfter(0);
-  if (json) printJson({ entries });
-  else process.stdout.write(toJsonLines(entries));
+function* asDocument(batches: Iterable<Decision[]>): Generator<string> {
+  let separator = '';
+  yield '{"entries": [';
+  for (const batch of batches) {
+    yield separator + batch.map((entry) => `\n${visibleJson(entry)}`).join();
+    separator = ',';
+  }
+  yield '\n]}\n';
+}
+
+/** At the reader's pace, as the log can be larger than memory. */
+export async function exportAudit({ paths, json }: Common): Promise<void> {
+  const batches = storedEvents(paths).auditLog();
+  const pieces = json ? asDocument(batches) : batches.map(toJsonLines);
+  for (const piece of pieces) {
+    const fault = await new Promise((written) => process.stdout.write(piece, written));
+    if (fault) return;
+  }
 }

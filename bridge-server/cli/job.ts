@@ -1,4 +1,3 @@
-import { text } from 'node:stream/consumers';
 import type { JobDetail, JobView } from '../../shared/jobs/api.ts';
 import { FINISHED } from '../../shared/jobs/job.ts';
 import type { Verb } from '../../shared/jobs/transitions.ts';
@@ -6,12 +5,13 @@ import { Refusal } from '../../shared/refusal.ts';
 import { visible } from '../../shared/text.ts';
 import { relative } from '../../shared/time.ts';
 import { type Client, connectToRelay } from './client.ts';
+import { readInput } from './input.ts';
 import { answer, type Common, table } from './output.ts';
 
 const pathOf = (id: string) => `/v1/bridge/jobs/${encodeURIComponent(id)}`;
 
 /** A long prompt does not fit in an argument, so `-` reads standard input. */
-const wordsOf = async (given: string) => (given === '-' ? text(process.stdin) : given);
+const wordsOf = async (given: string) => (given === '-' ? readInput(given) : given);
 
 function stateOf({ status, paused_for, retryAt }: JobView): string {
   if (retryAt) return `limited, resumes ${relative(retryAt, Date.now())}`;

@@ -1,6 +1,6 @@
 import { styleText } from 'node:util';
 import { Refusal } from '../../shared/refusal.ts';
-import { messageOf, visible } from '../../shared/text.ts';
+import { messageOf, visibleJson, visibleLine } from '../../shared/text.ts';
 import type { Paths } from '../setup/paths.ts';
 
 /** What every command gets. */
@@ -17,7 +17,7 @@ export function print(text = ''): void {
 }
 
 export function printJson(value: unknown): void {
-  print(JSON.stringify(value, null, 2));
+  print(visibleJson(value, 2));
 }
 
 export function answer({ json }: Common, value: unknown, text: string): void {
@@ -28,7 +28,7 @@ export function answer({ json }: Common, value: unknown, text: string): void {
 /** Cause and remedy on one line, with nothing in it that a terminal would obey. */
 export function explain(error: unknown): string {
   const text = error instanceof Refusal ? `${error.message.replace(/\.?$/, '.')} ${error.hint}` : messageOf(error);
-  return visible(text).replace(/\s+/g, ' ');
+  return visibleLine(text);
 }
 
 export function warn(error: unknown): void {
@@ -37,7 +37,7 @@ export function warn(error: unknown): void {
 
 /** Aligns plain cells. The last of each row is not padded. */
 export function table(rows: string[][]): string {
-  const safe = rows.map((row) => row.map((cell) => visible(cell).replace(/\s+/g, ' ')));
+  const safe = rows.map((row) => row.map(visibleLine));
   const width = (column: number) => Math.max(...safe.map((row) => row[column]?.length ?? 0));
   const widths = safe[0]?.map((_, column) => width(column)) ?? [];
   return safe

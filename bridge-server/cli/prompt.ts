@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ActionView } from '../../shared/api.ts';
 import type { Intent } from '../../shared/approvals/action.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import { visible } from '../../shared/text.ts';
+import { visible, visibleLine } from '../../shared/text.ts';
 import type { Client } from './client.ts';
 import { bold, dim } from './output.ts';
 
@@ -13,11 +13,12 @@ const LONG_FIELD = 12;
 export const say = (text: string) => void process.stderr.write(`${text}\n`);
 
 /** Every line of a value is indented behind a bar, so that no text can pass for a field or for the question. */
-export function showAction({ id, title, fields, proposer, revision, tier }: ActionView): void {
+export function showAction({ id, title, proposer, revision, tier, ...action }: ActionView): void {
+  const fields = action.fields.map(({ label, value }) => ({ label: visibleLine(label), value }));
   const width = Math.max(...fields.map(({ label }) => label.length));
   const room = Math.max(20, (process.stderr.columns || 100) - width - 6);
   const wrap = new RegExp(`.{1,${room}}(?: |$)|.{1,${room}}|^$`, 'gmu');
-  const heading = `\n${bold(visible(title))} ${dim(`${id} · revision ${revision} · tier ${tier} · from ${visible(proposer)}`)}`;
+  const heading = `\n${bold(visibleLine(title))} ${dim(`${id} · revision ${revision} · tier ${tier} · from ${visibleLine(proposer)}`)}`;
   const row = (label: string, line: string) => `  ${dim(`${label.padEnd(width)} │`)} ${line}`;
   const shown = fields.map(({ label, value }) => {
     const lines = visible(value).replaceAll('\t', ' ').match(wrap) ?? [];

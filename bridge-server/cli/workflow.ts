@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import type { JobDetail } from '../../shared/jobs/api.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { messageOf, visible } from '../../shared/text.ts';
@@ -6,6 +5,7 @@ import { relative } from '../../shared/time.ts';
 import type { RunStep, RunSummary, RunVerb, RunView } from '../../shared/workflows/run.ts';
 import type { Template } from '../../shared/workflows/template.ts';
 import { type Client, connectToRelay } from './client.ts';
+import { readInput } from './input.ts';
 import { answer, type Common, table } from './output.ts';
 
 const TEMPLATES = '/v1/bridge/admin/templates';
@@ -23,9 +23,9 @@ function describe(run: RunView): string {
   return `${run.id} of "${run.template.id}": ${words(run)}\n\n${table([['STEP', 'STATUS', 'JOB', ''], ...rows])}`;
 }
 
-function readTemplate(file: string): object {
+async function readTemplate(file: string): Promise<object> {
   try {
-    return JSON.parse(readFileSync(file === '-' ? 0 : file, 'utf8'));
+    return JSON.parse(await readInput(file));
   } catch (error) {
     throw new Refusal('INVALID_INPUT', `Cannot read ${file}: ${messageOf(error)}`, 'A template is a JSON file.');
   }
@@ -53,7 +53,7 @@ async function follow(common: Common, client: Client, started: RunView): Promise
 
 export async function saveTemplate(common: Common, file: string): Promise<void> {
   // Connecting may change the working directory.
-  const draft = readTemplate(file);
+  const draft = await readTemplate(file);
   const template = await connectToRelay(common.paths).post<Template>(TEMPLATES, draft);
   answer(common, template, `Saved "${template.id}".`);
 }
