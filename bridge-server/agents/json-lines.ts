@@ -20,50 +20,69 @@ export interface Span {
   midLine?: boolean;
 }
 
+function openFile(path: string) {
+  const descriptor = openSync(path, 'r');
+  return { descriptor, [Symbol.dispose]: () => closeSync(descriptor) };
+}
+
 /** Fewer bytes than asked for where the file ends sooner. */
 export function readBytes(path: string, { start, end }: Span): Buffer {
   const bytes = Buffer.allocUnsafe(end - start);
-  const file = openSync(path, 'r');
-  try {
-    return bytes.subarray(0, readSync(file, bytes, { position: start }));
-  } finally {
-    closeSync(file);
-  }
+  using file = openFile(path);
+  return bytes.subarray(0, readSync(file.descriptor, bytes, { position: start }));
 }
 
-/** Calls `visit` with the bytes and position of each whole line in a span of a file. A line too long has no bytes. */
-export async function readLines(
-  path: string,
-  span: Span,
-  visit: (bytes: Buffer | undefined, start: number) => void,
-  chunkSize?: number,
-): Promise<number> {
+/** A line too long has no bytes. They are valid only during the call. */
+type LineVisitor = (bytes: Buffer | undefined, start: number) => void;
+
+/** Gives a function that takes a span's chunks in order, and gives the offset after the last whole line so far. */
+function lineSplitter(span: Span, visit: LineVisitor): (chunk: Buffer) => number {
   let offset = span.start;
-  if (span.end <= span.start) return offset;
   let pieces: Buffer[] = [];
   let length = 0;
   let partial = span.midLine;
 
-  function finishLine(): void {
+  function finishLine(last: Buffer): void {
+    length += last.length;
     if (partial) partial = false;
     else if (length > LONGEST_LINE) visit(undefined, offset);
-    else visit(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces), offset);
+    else visit(pieces.length ? Buffer.concat([...pieces, last]) : last, offset);
     offset += length + 1;
     pieces = [];
     length = 0;
   }
 
-  const range = { start: span.start, end: span.end - 1, highWaterMark: chunkSize };
-  const chunks: AsyncIterable<Buffer> = createReadStream(path, range);
-  for await (const chunk of chunks) {
-    for (let from = 0; from < chunk.length; ) {
-      const newline = chunk.indexOf(NEWLINE, from);
-      const to = newline === -1 ? chunk.length : newline;
-      length += to - from;
-      if (length <= LONGEST_LINE) pieces.push(chunk.subarray(from, to));
-      if (newline !== -1) finishLine();
-      from = to + 1;
+  return (chunk) => {
+    let from = 0;
+    for (let newline = chunk.indexOf(NEWLINE); newline !== -1; newline = chunk.indexOf(NEWLINE, from)) {
+      finishLine(chunk.subarray(from, newline));
+      from = newline + 1;
     }
+    length += chunk.length - from;
+    // Copied, as the chunk may be used again.
+    if (length <= LONGEST_LINE) pieces.push(Buffer.from(chunk.subarray(from)));
+    return offset;
+  };
+}
+
+/** Calls `visit` with the bytes and position of each whole line in a span of a file. */
+export async function readLines(path: string, span: Span, visit: LineVisitor, chunkSize?: number): Promise<number> {
+  let offset = span.start;
+  if (span.end <= span.start) return offset;
+  const split = lineSplitter(span, visit);
+  const range = { start: span.start, end: span.end - 1, highWaterMark: chunkSize };
+  for await (const chunk of createReadStream(path, range)) offset = split(chunk);
+  return offset;
+}
+
+/** The same for a thread that has nothing else to do. It reads through `buffer`, and so allocates next to nothing. */
+export function readLinesSync(path: string, span: Span, visit: LineVisitor, buffer: Buffer): number {
+  const split = lineSplitter(span, visit);
+  let offset = span.start;
+  using file = openFile(path);
+  for (let position = span.start, count = 1; count > 0; position += count) {
+    count = readSync(file.descriptor, buffer, 0, Math.min(buffer.length, span.end - position), position);
+    offset = split(buffer.subarray(0, count));
   }
   return offset;
 }

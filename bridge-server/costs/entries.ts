@@ -1,22 +1,14 @@
 import type { Attributor } from '../../shared/costs/attribution.ts';
 import { type Calendar, type Days, QUARTER, utcDay } from '../../shared/costs/calendar.ts';
-import {
-  charge,
-  longContextThresholds,
-  priceOf,
-  type Quantities,
-  STANDARD_TIER,
-  type Tariff,
-  TOKEN_KINDS,
-  tariffOf,
-} from '../../shared/costs/prices.ts';
-import { type Entry, NONE, noFigures } from '../../shared/costs/totals.ts';
+import { charge, type Quantities, STANDARD_TIER, type Tariff, tariffLookUp } from '../../shared/costs/prices.ts';
+import { type Entry, type Figures, NONE, noFigures, sumFigures } from '../../shared/costs/totals.ts';
 import { isWithin } from '../../shared/directories.ts';
+import type { Billing } from '../../shared/sessions/session.ts';
 import { DAY } from '../../shared/time.ts';
 import type { Config } from '../setup/config.ts';
-import { type Covered, coveredSpans, fromNanos, importSums } from './import-sums.ts';
+import { coveredSpans, fromNanos, importSums } from './import-sums.ts';
 import type { Ledger } from './ledger.ts';
-import type { StoredCircumstances } from './response-table.ts';
+import { allCircumstances, membersOf, responseSums, type StoredCircumstances } from './response-table.ts';
 
 export type CostConfig = Pick<Config, 'costs' | 'billing' | 'models'>;
 
@@ -25,31 +17,6 @@ export interface Reckoning {
   config: CostConfig;
   attributor: Attributor;
   calendar: Calendar;
-}
-
-/** Responses that have the same price, are on the same bill, and fall on the same day in every zone. */
-interface Group extends Quantities {
-  circumstances: number;
-  at: number;
-  /** The largest prompt. All are on the same side of every long-context threshold. */
-  prompt: number;
-  /** How many of those thresholds they exceed. */
-  size: number;
-}
-
-function groupsOf({ ledger, config }: Reckoning, covered: Covered[], start: number, end: number): Group[] {
-  const prompt = '(input + cache_read + cache_write + cache_write_1h)';
-  const countOf = (tests: string[]) => tests.map((test) => `(${test})`).join(' + ') || 'NULL';
-  const size = countOf(longContextThresholds(config.costs.prices).map((tokens) => `${prompt} > ${tokens}`));
-  const midQuarterEnds = new Set(covered.flatMap(({ end }) => (end % QUARTER ? end : [])));
-  const coversEnded = countOf([...midQuarterEnds].map((time) => `at >= ${time}`));
-  const sums = [...TOKEN_KINDS, 'web_searches'].map((name) => `'${name}', sum(${name})`);
-  return ledger.docs<Group>(
-    `SELECT json_object('circumstances', circumstances, 'at', min(at), 'prompt', max(${prompt}), 'size', ${size}, ${sums}) AS doc
-     FROM responses WHERE at BETWEEN ? AND ? GROUP BY circumstances, at / ${QUARTER}, ${size}, ${coversEnded}`,
-    start,
-    end,
-  );
 }
 
 /** Fills in what one file could not say from the rest of its session, and applies the person's settings. */
@@ -74,46 +41,50 @@ function describe(own: StoredCircumstances, ofSession: StoredCircumstances[], { 
 }
 
 function describeAll(reckoning: Reckoning) {
-  const all = reckoning.ledger.docs<StoredCircumstances & { id: number }>(
-    `SELECT json_set(doc, '$.id', id) AS doc FROM circumstances`,
-  );
-  const sessions = Map.groupBy(all, ({ session, id }) => session || id).values();
+  const sessions = Map.groupBy(allCircumstances(reckoning.ledger), ({ session, id }) => session || id).values();
   return new Map(
     sessions.flatMap((ofSession) => ofSession.map((own) => [own.id, describe(own, ofSession, reckoning)])),
   );
 }
 
+function figuresOf(used: Quantities, tariff: Tariff, billing: Billing, isOnABill: boolean): Figures {
+  const { amount, priced, unpriced } = charge(used, tariff);
+  return {
+    input_tokens: used.input,
+    output_tokens: used.output,
+    cache_write_tokens: used.cache_write + used.cache_write_1h,
+    cache_read_tokens: used.cache_read,
+    unpriced_tokens: unpriced,
+    priced_tokens: priced,
+    cost_usd: amount,
+    shadow_usd: billing === 'flat' ? amount : 0n,
+    unknown_billing_usd: billing === 'unknown' ? amount : 0n,
+    spend_usd: billing === 'metered' && !isOnABill ? amount : 0n,
+    revenue_usd: 0n,
+  };
+}
+
 function tokenEntries(reckoning: Reckoning, start: number, end: number): Entry[] {
   const { ledger, config, calendar } = reckoning;
   const described = describeAll(reckoning);
-  const covered = coveredSpans(ledger);
-  const tariffs = new Map<string, Tariff>();
+  const covered = Map.groupBy(coveredSpans(ledger), ({ vendor }) => vendor);
+  const tariffsOn = tariffLookUp(config.costs.prices);
 
-  return groupsOf(reckoning, covered, start, end).flatMap((group) => {
-    const description = described.get(group.circumstances);
+  return responseSums(ledger, start, end).flatMap((sum) => {
+    const description = described.get(sum.circumstances);
     if (!description) return [];
     const { place, billing, vendor, tier } = description;
-    const day = utcDay(group.at);
-    const key = [day, group.size, tier, place.model].join(' ');
-    const tariff = tariffs.get(key) ?? tariffOf(priceOf(place.model, config.costs.prices, day), tier, group.prompt);
-    tariffs.set(key, tariff);
-    const { amount, priced, unpriced } = charge(group, tariff);
-    const isOnABill = covered.some((span) => span.vendor === vendor && span.start <= group.at && group.at < span.end);
-    const figures = {
-      input_tokens: group.input,
-      output_tokens: group.output,
-      cache_write_tokens: group.cache_write + group.cache_write_1h,
-      cache_read_tokens: group.cache_read,
-      unpriced_tokens: unpriced,
-      priced_tokens: priced,
-      cost_usd: amount,
-      shadow_usd: billing === 'flat' ? amount : 0n,
-      unknown_billing_usd: billing === 'unknown' ? amount : 0n,
-      spend_usd: billing === 'metered' && !isOnABill ? amount : 0n,
-      revenue_usd: 0n,
-    };
+    const { above, usual, long } = tariffsOn(place.model, tier, sum.at);
+    const bills = covered.get(vendor) ?? [];
+    const isUniform = sum.largest_prompt <= above && !bills.some(({ end }) => sum.at < end && end < sum.at + QUARTER);
+    const figures = sumFigures(
+      (isUniform ? [sum] : membersOf(ledger, sum)).map((used) => {
+        const isOnABill = bills.some(({ start, end }) => start <= used.at && used.at < end);
+        return figuresOf(used, used.largest_prompt > above ? long : usual, billing, isOnABill);
+      }),
+    );
     const name = (place.model || NONE) + (tier === STANDARD_TIER ? '' : ` (${tier})`);
-    return { ...place, day: calendar.dayOf(group.at), figures, unpriced: unpriced ? name : undefined };
+    return { ...place, day: calendar.dayOf(sum.at), figures, unpriced: figures.unpriced_tokens ? name : undefined };
   });
 }
 

@@ -12,7 +12,7 @@ export interface ImportSum extends Omit<StatementLine, 'id' | 'slot' | 'usd'> {
 }
 
 /** A span of time, in ms, for which a vendor's own bill is in the ledger. */
-export interface Covered {
+interface Covered {
   vendor: string;
   start: number;
   end: number;

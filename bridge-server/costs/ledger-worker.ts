@@ -1,7 +1,7 @@
 import type { Attribution, CostImport, CostReport } from '../../shared/costs/report.ts';
 import type { StatementOptions } from '../../shared/costs/statement.ts';
 import type { Paths } from '../setup/paths.ts';
-import { type Alert, takeAlerts } from './caps.ts';
+import { type Alert, takeAlerts } from './cap-alerts.ts';
 import type { CostConfig } from './entries.ts';
 import { addStagedImport, listImports, readyImport, stageImport } from './imports.ts';
 import { type Ledger, openLedger } from './ledger.ts';

@@ -8,8 +8,9 @@ const MIGRATIONS = [
   `
   CREATE TABLE circumstances (id INTEGER PRIMARY KEY, doc TEXT NOT NULL UNIQUE) STRICT;
   CREATE TABLE responses (
-    id TEXT PRIMARY KEY,
     circumstances INTEGER NOT NULL,
+    quarter INTEGER NOT NULL,
+    id TEXT NOT NULL UNIQUE,
     seniority INTEGER NOT NULL,
     at INTEGER NOT NULL,
     input INTEGER NOT NULL,
@@ -17,7 +18,9 @@ const MIGRATIONS = [
     cache_read INTEGER NOT NULL,
     cache_write INTEGER NOT NULL,
     cache_write_1h INTEGER NOT NULL,
-    web_searches INTEGER NOT NULL
+    web_searches INTEGER NOT NULL,
+    -- In this order a report sums them without sorting.
+    PRIMARY KEY (circumstances, quarter, id)
   ) STRICT, WITHOUT ROWID;
   CREATE TABLE bookmarks (
     path TEXT PRIMARY KEY, version TEXT NOT NULL, unreadable INTEGER NOT NULL, doc TEXT NOT NULL

@@ -1,12 +1,11 @@
 import { hash } from 'node:crypto';
 import { STANDARD_TIER } from '../../shared/costs/prices.ts';
 import { fieldsOf } from '../agents/conversation-format.ts';
-import { LONGEST_LINE, parseJson, readBytes, readLines } from '../agents/json-lines.ts';
+import { LONGEST_LINE, parseJson, readBytes, readLinesSync } from '../agents/json-lines.ts';
 import { type Circumstances, type ModelResponse, UNREADABLE, type UsageReader } from '../agents/usage-reader.ts';
 
 export const PLACES_SHOWN = 10;
 
-const CHUNK_SIZE = 1024 * 1024;
 const FINGERPRINTED_BYTES = 1024;
 const [OPENING_BRACE, CLOSING_BRACE] = Buffer.from('{}');
 
@@ -38,12 +37,13 @@ const fingerprintAt = (path: string, end: number) =>
   hash('sha256', readBytes(path, { start: Math.max(end - FINGERPRINTED_BYTES, 0), end }), 'base64');
 
 /** Calls `found` with the responses in a file that has changed since `earlier`. It may repeat some. */
-export async function readTranscript(
+export function readTranscript(
   { path, size }: { path: string; size: number },
   reader: UsageReader,
   earlier: Bookmark | undefined,
   found: (response: ModelResponse) => void,
-): Promise<Bookmark> {
+  buffer: Buffer,
+): Bookmark {
   const hasGrown = earlier && size > earlier.size && fingerprintAt(path, earlier.offset) === earlier.fingerprint;
   const mark = hasGrown ? structuredClone(earlier) : unread();
   const markers = reader.markers.map((marker) => Buffer.from(marker));
@@ -68,7 +68,7 @@ export async function readTranscript(
     else if (result === UNREADABLE && ++mark.unreadable <= PLACES_SHOWN) mark.unreadable_lines.push(mark.lines);
   }
 
-  const offset = await readLines(path, { start: mark.offset, end: size }, readLine, CHUNK_SIZE);
+  const offset = readLinesSync(path, { start: mark.offset, end: size }, readLine, buffer);
   // A last line without its newline counts if it is whole. If not, it is still being written.
   const last = size - offset <= LONGEST_LINE && read(readBytes(path, { start: offset, end: size }));
   if (typeof last === 'object') found(last);

@@ -5,7 +5,7 @@ import { type Attribution, type CostQuery, type CostReport, NO_ATTRIBUTION } fro
 import { rowsOf, select, totalsOf } from '../../shared/costs/totals.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Paths } from '../setup/paths.ts';
-import { meter } from './caps.ts';
+import { meter } from './cap-meter.ts';
 import { collectCompletions } from './completions.ts';
 import { type CostConfig, entriesAround, type Reckoning } from './entries.ts';
 import type { Ledger } from './ledger.ts';

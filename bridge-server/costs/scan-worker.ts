@@ -7,7 +7,7 @@ export interface ScanTask {
   backlog: Backlog;
 }
 
-serveTasks(async (task: ScanTask) => {
+serveTasks((task: ScanTask) => {
   using ledger = openLedger(task.ledger);
-  return await scanFiles(ledger, task.backlog);
+  return scanFiles(ledger, task.backlog);
 });

@@ -31,7 +31,7 @@ async function scanInParallel(ledger: Ledger, files: TranscriptFile[], newBytes:
     taken: new Int32Array(new SharedArrayBuffer(4)),
   };
   const others = Array.from({ length: threads - 1 }, () => scanOnThread({ ledger: ledger.path, backlog }));
-  return (await Promise.all([...others, scanFiles(ledger, backlog)])).flat();
+  return (await Promise.all([...others, Promise.try(() => scanFiles(ledger, backlog))])).flat();
 }
 
 function skippedIn(ledger: Ledger, wholeFiles: string[]): CostReport['skipped'] {

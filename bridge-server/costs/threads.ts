@@ -30,7 +30,7 @@ export function startThread<Task, Result>(name: string): Thread<Task, Result> {
   };
 }
 
-export function serveTasks<Task>(perform: (task: Task) => Promise<unknown>): void {
+export function serveTasks<Task>(perform: (task: Task) => unknown): void {
   parentPort?.on('message', async (task) => {
     try {
       parentPort?.postMessage({ result: await perform(task) });

@@ -1,3 +1,4 @@
+import { DAY } from '../time.ts';
 import { utcDay } from './calendar.ts';
 import { type Money, scaled } from './money.ts';
 import { PRICE_TABLE, PRICES_OF } from './price-table.ts';
@@ -50,12 +51,6 @@ export function priceList(overrides: Overrides): PriceList {
   return { prices_of: PRICES_OF, prices: Object.fromEntries(entries) };
 }
 
-/** The sizes of prompt above which some model costs more. */
-export function longContextThresholds(overrides: Overrides): number[] {
-  const prices = [PRICE_TABLE, overrides].flatMap(Object.values<Price[]>).flat();
-  return [...new Set(prices.flatMap(({ long_context }) => long_context?.above ?? []))];
-}
-
 /** What one of each quantity costs. A quantity that is missing has no price. */
 export type Tariff = Partial<Record<keyof Quantities, Money>>;
 
@@ -71,6 +66,22 @@ export function tariffOf(price: Price | undefined, tier: string, promptTokens: n
     if (rate !== undefined) tariff[kind] = scaled(rate, 6) * scaled(factor, 4);
   }
   return tariff;
+}
+
+/** Gives a function that finds the tariffs at a time, for prompts up to `above` tokens and beyond, and remembers them. */
+export function tariffLookUp(overrides: Overrides) {
+  const found = new Map<string, { above: number; usual: Tariff; long: Tariff }>();
+  return (model: string, tier: string, time: number) => {
+    const key = JSON.stringify([model, tier, Math.floor(time / DAY)]);
+    let tariffs = found.get(key);
+    if (!tariffs) {
+      const price = priceOf(model, overrides, utcDay(time));
+      const above = price?.long_context?.above ?? Infinity;
+      tariffs = { above, usual: tariffOf(price, tier, 0), long: tariffOf(price, tier, Infinity) };
+      found.set(key, tariffs);
+    }
+    return tariffs;
+  };
 }
 
 export function charge(used: Quantities, tariff: Tariff): { amount: Money; priced: number; unpriced: number } {

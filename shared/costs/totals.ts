@@ -48,9 +48,9 @@ export interface Entry {
 
 export type Filter = Days & Pick<CostQuery, 'project' | 'labels' | 'model' | 'session'>;
 
-function sum(entries: Entry[]): Figures {
+export function sumFigures(parts: Figures[]): Figures {
   const total = noFigures();
-  for (const { figures } of entries) {
+  for (const figures of parts) {
     for (const name of COUNTS) total[name] += figures[name];
     for (const name of AMOUNTS) total[name] += figures[name];
   }
@@ -58,7 +58,7 @@ function sum(entries: Entry[]): Figures {
 }
 
 export function totalsOf(entries: Entry[]): CostTotals {
-  const { priced_tokens, ...total } = sum(entries);
+  const { priced_tokens, ...total } = sumFigures(entries.map(({ figures }) => figures));
   return {
     ...total,
     cost_usd: total.unpriced_tokens && !priced_tokens ? null : toUsd(total.cost_usd),

@@ -31,4 +31,16 @@ export function addCostCommands(): void {
   command('remove <import>', 'take an import back', costs).action(async (id) =>
     (await imports()).takeBack(common(), id),
   );
+
+  command('per-user <model>', 'what one user of your product would cost a month on this model', costs)
+    .option('--users <count>', 'how many there are (default: 1000)')
+    .option('--requests-per-user <count>', 'in a month (default: 100)')
+    .option('--input-tokens <count>', 'in a request, cached or not (default: 4000)')
+    .option('--output-tokens <count>', 'in an answer (default: 500)')
+    .option('--cached-share <share>', 'of the input, what is read from the cache: 0 to 1')
+    .option('--cache-write-share <share>', 'of the input, what is written to the cache')
+    .option('--batch-share <share>', 'of the requests, those sent in batches')
+    .option('--fixed-usd <amount>', 'monthly costs that all users share')
+    .option('--price-per-user-usd <amount>', 'what each pays a month')
+    .action(async (model, flags) => (await import('../costs-per-user.ts')).perUser(common(), model, flags));
 }

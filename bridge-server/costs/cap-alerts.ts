@@ -1,9 +1,6 @@
 import { amountText } from '../../shared/amount.ts';
-import { periodAround } from '../../shared/costs/calendar.ts';
-import type { CapMeter } from '../../shared/costs/report.ts';
-import type { Cap } from '../../shared/costs/settings.ts';
-import { select, totalsOf } from '../../shared/costs/totals.ts';
-import { entriesAround, type Reckoning } from './entries.ts';
+import { meter } from './cap-meter.ts';
+import type { Reckoning } from './entries.ts';
 import type { Ledger } from './ledger.ts';
 
 export interface Alert {
@@ -12,14 +9,6 @@ export interface Alert {
 }
 
 const AMOUNT_WORDS = { spend_usd: 'spend', cost_usd: 'tokens at list price', shadow_usd: 'shadow cost' };
-
-export function meter(reckoning: Reckoning, cap: Cap): CapMeter {
-  const { name, period, limit_usd, labels } = cap;
-  const days = periodAround(reckoning.calendar.dayOf(Date.now()), period);
-  const project = cap.project && reckoning.attributor.idOf(cap.project);
-  const totals = totalsOf(select(entriesAround(reckoning, days), { ...days, project, labels }));
-  return { name, period, limit_usd, used_usd: totals[cap.counts] ?? 0, since: days.from };
-}
 
 /** For each cap, the highest threshold that it has reached since it was last asked. Each is given once in a period. */
 export function takeAlerts(reckoning: Reckoning): Alert[] {
