@@ -40,18 +40,17 @@ function present(root: string, listed: string[]): string[] {
   return files;
 }
 
-/** A path covers what is below it. It is also taken literally, for folders such as app/[id] and app/(shop). */
+/** A path covers what is below it. Brackets are not special, as routers name folders app/[id] and app/(shop). */
 function covers(given: string): (file: string) => boolean {
   const path = given.normalize();
   const folder = `${path}/`;
-  const { base, isGlob } = picomatch.scan(path, { unescape: true });
-  const literal = (file: string) => file === path || file.startsWith(folder);
-  if (!isGlob) return literal;
-  const glob = picomatch([path, `${path}/**`].map(withLiteralParentheses), { dot: true, windows: false });
-  return (file) => file.startsWith(base) && (literal(file) || glob(file));
+  const wildcard = path.search(/[*?{]/);
+  if (wildcard < 0) return (file) => file === path || file.startsWith(folder);
+  const start = path.slice(0, wildcard);
+  const glob = path.replace(/[()[\]|+]/g, '\\$&');
+  const matches = picomatch([glob, `${glob}/**`], { dot: true, windows: false });
+  return (file) => file.startsWith(start) && matches(file);
 }
-
-const withLiteralParentheses = (glob: string) => glob.replace(/[()]/g, '[$&]');
 
 function count(files: string[], paths: string[]): FileCount {
   const included = paths.filter((path) => !path.startsWith('!')).map(covers);

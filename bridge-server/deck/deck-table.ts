@@ -1,14 +1,18 @@
 import type { Edit, Holdings } from '../../shared/deck/holdings.ts';
 import type { Entries, Kind, Project } from '../../shared/deck/model.ts';
+import type { Removed } from '../../shared/deck/projects.ts';
 import type { Database } from '../store/database.ts';
 
 export type DeckTable = ReturnType<typeof deckTable>;
 
+const REMOVED = 'removed_projects';
 const OF_KIND = 'FROM deck_entries WHERE project = ? AND kind = ?';
 
 export function deckTable(db: Database) {
   const entries = <Of extends Kind>(kind: Of, project: string) =>
     db.docs<Entries[Of]>(`SELECT doc ${OF_KIND} ORDER BY updated_at DESC, id`, project, kind);
+
+  const removedProjects = () => db.note<Removed[]>(REMOVED) ?? [];
 
   return {
     entries,
@@ -35,7 +39,10 @@ export function deckTable(db: Database) {
       insert.run(id, kind, entry.id, entry.updated_at, JSON.stringify(entry));
     },
 
-    deleteProject(id: string): void {
+    removedProjects,
+
+    deleteProject({ id, directory }: Project): void {
+      db.setNote(REMOVED, [...removedProjects().filter((other) => other.id !== id), { id, directory }]);
       db.sql('DELETE FROM deck_entries WHERE project = ?').run(id);
       db.sql('DELETE FROM projects WHERE id = ?').run(id);
     },

@@ -2,6 +2,8 @@ import { statSync } from 'node:fs';
 import { type Measurement, type Recount, recount } from '../../shared/deck/measurement.ts';
 import type { Project } from '../../shared/deck/model.ts';
 import type { Call } from '../../shared/state.ts';
+import { messageOf } from '../../shared/text.ts';
+import type { FeatureParts } from '../jobs/feature-parts.ts';
 import { measure } from './measure.ts';
 import { headFiles, headOf } from './repository.ts';
 import type { DeckStore } from './store.ts';
@@ -13,8 +15,8 @@ function fingerprint(files: string[]): string {
 
 export type Measurer = ReturnType<typeof createMeasurer>;
 
-export function createMeasurer(store: DeckStore) {
-  const heads = new Map<string, { files: string[]; seen: string }>();
+export function createMeasurer(store: DeckStore, { signal, warn }: FeatureParts) {
+  const heads = new Map<string, { files: string[]; seen: string; check: Promise<string | undefined> }>();
   let queue: Promise<unknown> = Promise.resolve();
 
   /**
@@ -25,29 +27,45 @@ export function createMeasurer(store: DeckStore) {
     id: string,
     actor: string,
     more: string[][],
-    then: (found: Measurement, turned: Recount, call: Call) => Value,
+    then: (call: Call, found: Measurement, turned: Recount) => Value,
   ): Promise<Value> {
     const result = queue.then(async () => {
       const held = store.held(id);
-      const found = await measure(held.project, [...held.all('component').map(({ paths }) => paths), ...more]);
+      const found = await measure(held.project, [...held.all('component').map(({ paths }) => paths), ...more], signal);
+      heads.delete(held.project.directory ?? '');
       return store.transact(actor, (call) => {
         const turned = store.apply(id, (now) => recount(now, found, call), call);
-        return then(found, turned, call);
+        return then(call, found, turned);
       });
     });
     queue = result.catch(() => {});
     return result;
   }
 
-  /** Measures again if HEAD has moved. While it has not, this costs a few `stat` calls. */
-  async function followHead({ id, directory, measured }: Project): Promise<void> {
-    if (!directory || !measured) return;
-    const known = heads.get(directory);
-    if (known && known.seen === fingerprint(known.files)) return;
-    const files = await headFiles(directory);
-    heads.set(directory, { files, seen: fingerprint(files) });
-    if ((await headOf(directory)) !== measured.head) await run(id, 'relay', [], () => {});
+  async function measureIfMoved(id: string, directory: string): Promise<undefined> {
+    if ((await headOf(directory)) !== store.held(id).project.measured?.head) await run(id, 'relay', [], () => {});
   }
 
-  return { run, followHead, settled: () => queue };
+  /** Measures again if HEAD has moved, and gives the reason if that failed. At rest, it costs a few `stat` calls. */
+  async function followHead({ id, directory, measured }: Project): Promise<string | undefined> {
+    if (!directory || !measured) return undefined;
+    const known = heads.get(directory);
+    if (known && known.seen === fingerprint(known.files)) return known.check;
+    const files = await headFiles(directory);
+    const seen = fingerprint(files);
+    const check = measureIfMoved(id, directory).catch((error) => {
+      if (!signal.aborted) warn(error);
+      return messageOf(error);
+    });
+    heads.set(directory, { files, seen, check });
+    return check;
+  }
+
+  /** A project as of its present HEAD, or as last measured, with the reason. */
+  async function current(project: Project) {
+    const not_measured = await followHead(project);
+    return { held: store.held(project.id), not_measured };
+  }
+
+  return { run, followHead, current };
 }

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import type { Project } from '../../shared/deck/model.ts';
 import { addProject, editProject, type ProjectChange } from '../../shared/deck/projects.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import { contains, isTooWide, realDirectory, workTreesAround } from './repository.ts';
+import { contains, isTooWide, realDirectory, treeAround, workTreesOf } from './repository.ts';
 import type { DeckStore } from './store.ts';
 
 /** Where a project for this path may have its root, the best place first. */
@@ -12,8 +12,8 @@ async function rootsFor(path: string): Promise<{ roots: string[]; isRepository: 
     const message = `${directory} cannot be a project, as it holds all your others.`;
     throw new Refusal('INVALID_INPUT', message, "Work in a project's own folder, or name one with --project.");
   }
-  const trees = await workTreesAround(directory);
-  return { roots: trees.length ? trees : [directory], isRepository: trees.length > 0 };
+  const tree = treeAround(directory);
+  return { roots: tree ? await workTreesOf(tree) : [directory], isRepository: tree !== undefined };
 }
 
 export type Projects = ReturnType<typeof createProjects>;
@@ -24,7 +24,9 @@ export function createProjects(store: DeckStore) {
   function save(actor: string, before: () => Project | undefined, change: (known?: Project) => ProjectChange) {
     return store.transact(actor, (call) => {
       const [all, known] = [table.projects(), before()];
-      const { value, edits } = known ? editProject(all, known, change(known)) : addProject(all, change());
+      const { value, edits } = known
+        ? editProject(all, known, change(known))
+        : addProject(all, change(), table.removedProjects());
       store.commit(value.id, edits, call);
       return value;
     });
@@ -62,7 +64,7 @@ export function createProjects(store: DeckStore) {
 
     remove: (id: string, actor: string) =>
       store.transact(actor, (call) => {
-        table.deleteProject(id);
+        table.deleteProject(store.held(id).project);
         store.commit(id, [{ event: { kind: 'deck_project', summary: `Removed the project ${id}` } }], call);
       }),
   };

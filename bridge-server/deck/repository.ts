@@ -22,10 +22,14 @@ export function realDirectory(path: string, hint: string): string {
 
 export const isRepository = (root: string) => existsSync(join(root, '.git'));
 
-/** The work trees of the repository that a directory is in, the main one first. None outside a repository. */
-export async function workTreesAround(directory: string): Promise<string[]> {
-  if (isTooWide(directory)) return [];
-  if (!isRepository(directory)) return workTreesAround(dirname(directory));
+/** The root of the work tree that a directory is in. A repository of dotfiles in the home folder does not count. */
+export function treeAround(directory: string): string | undefined {
+  if (isTooWide(directory)) return undefined;
+  return isRepository(directory) ? directory : treeAround(dirname(directory));
+}
+
+/** All the work trees of one's repository, the main one first. */
+export async function workTreesOf(directory: string): Promise<string[]> {
   const listed = await readGit(directory, ['worktree', 'list', '--porcelain']).catch(() => '');
   const trees = [...listed.matchAll(/^worktree (.+)\n(?!bare)/gm)]
     .map(([, path = '']) => path)

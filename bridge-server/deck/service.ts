@@ -13,6 +13,7 @@ import { requireScopeOrBrowser } from '../jobs/job-access.ts';
 import { every } from '../setup/timers.ts';
 import { answerer } from './answers.ts';
 import { deckTable } from './deck-table.ts';
+import { fileRoutes } from './file-routes.ts';
 import { createMeasurer } from './measurer.ts';
 import { createProjects } from './projects.ts';
 import { deckRoutes } from './routes.ts';
@@ -50,7 +51,7 @@ export function startDeck(parts: FeatureParts & { costs: Costs }): Deck {
   const table = deckTable(parts.db);
   const store = deckStore(core, table);
   const projects = createProjects(store);
-  const measurer = createMeasurer(store);
+  const measurer = createMeasurer(store, parts);
   const answer = answerer(store, parts.admissions);
   let isAttributed = false;
 
@@ -66,7 +67,7 @@ export function startDeck(parts: FeatureParts & { costs: Costs }): Deck {
   async function catchUp(): Promise<void> {
     const all = table.projects();
     if (all.length && !isAttributed) attribute();
-    for (const project of all) await measurer.followHead(project).catch(warn);
+    for (const project of all) await measurer.followHead(project);
   }
 
   every(HEAD_CHECK_PERIOD, signal, catchUp, warn);
@@ -75,7 +76,7 @@ export function startDeck(parts: FeatureParts & { costs: Costs }): Deck {
   }, signal);
 
   return {
-    routes: deckRoutes(store, projects, answer),
+    routes: [...deckRoutes(store, projects, answer), ...fileRoutes(store, measurer)],
     tools: deckTools(store, measurer, parts),
     projects: store.projects,
     projectFor: store.projectFor,

@@ -35,7 +35,7 @@ export function deckStore({ journal }: Core, table: DeckTable) {
     table,
     projects,
     /** Another's project is answered like one that does not exist. */
-    projectFor: (caller: Caller | null, name?: string) => pickProject(projects(caller), name),
+    projectFor: (caller: Caller | null, name?: string) => pickProject(projects(caller), name || undefined),
     held,
     transact,
     commit,

@@ -5,7 +5,6 @@ import type { Holdings } from '../../shared/deck/holdings.ts';
 import type { Component } from '../../shared/deck/model.ts';
 import { reportRun } from '../../shared/deck/runs.ts';
 import { isOpen, saveTask } from '../../shared/deck/tasks.ts';
-import { messageOf } from '../../shared/text.ts';
 import * as declared from '../../shared/tools/deck-tools.ts';
 import { type FeatureTool, serveTool, type ToolAnswer } from '../../shared/tools/feature-tool.ts';
 import type { Incoming } from '../http/route.ts';
@@ -40,13 +39,11 @@ export function deckTools(store: DeckStore, measurer: Measurer, { core, announce
   }
 
   const brief = serve(declared.briefTool, async ({ section, offset, ...filter }, { project }) => {
-    const stale = await measurer.followHead(project).catch(messageOf);
-    await measurer.settled();
-    const held = store.held(project.id);
+    const { held, not_measured } = await measurer.current(project);
     if (section) return listed(section, sectionsOf(held, filter)[section], offset);
     return {
       project: held.project,
-      not_measured: stale,
+      not_measured,
       ...overview(held, filter),
       next_step: 'For more than these items, call again with section. When you stop work, call bridge_report.',
     };
@@ -74,7 +71,7 @@ export function deckTools(store: DeckStore, measurer: Measurer, { core, announce
     if (!paths.length || (!directory && input.status !== 'exists')) {
       return store.change(id, actor, (now, call) => saveComponent(now, input, undefined, call));
     }
-    return measurer.run(id, actor, [paths], (found, _, call) =>
+    return measurer.run(id, actor, [paths], (call, found) =>
       store.apply(id, (now) => saveComponent(now, input, found, call), call),
     );
   }
@@ -99,11 +96,12 @@ export function deckTools(store: DeckStore, measurer: Measurer, { core, announce
     return { component: saved, next_step: AFTER_SAVING[saved.status] };
   });
 
-  const measure = serve(declared.measureTool, async ({ offset }, { project }, { actor }) => {
-    const turned = await measurer.run(project.id, actor, [], (_, changes) => changes);
+  const measure = serve(declared.measureTool, async (_, { project }, { actor }) => {
+    const turned = await measurer.run(project.id, actor, [], (_call, _found, changes) => changes);
     const held = store.held(project.id);
     const counts = sectionsOf(held, {}).components.map(({ id, status, files }) => ({ id, status, files }));
-    return { measured: held.project.measured, ...turned, ...listed('components', counts, offset) };
+    const next_step = 'bridge_component lists the components with their paths and edges.';
+    return { measured: held.project.measured, ...turned, components: pageOf(counts), next_step };
   });
 
   async function putQuestion(input: declared.AskInput, { project }: Holdings, actor: string): Promise<string> {

@@ -28,7 +28,9 @@ export const listOf = <Item>(list: z.ZodType<Item[]>) =>
 export const unique = <Item>(items: Item[]) => [...new Set(items)];
 
 /** Ids appear in hints and in diagrams, so they hold nothing but a word. */
-export const id = z.string().regex(/^[\p{L}\p{N}][\p{L}\p{N}_.-]{0,59}$/u, 'Expected up to 60 letters, digits or _.-');
+export const id = z
+  .string()
+  .regex(/^[\p{L}\p{N}][\p{L}\p{M}\p{N}_.-]{0,59}$/u, 'Expected up to 60 letters, digits or _.-');
 /** An id, name or title. */
 export const reference = line(200).min(1);
 export const title = line(200).min(1);
@@ -67,10 +69,12 @@ const glob = within(200)
 
 export const paths = listOf(z.array(glob).max(30).overwrite(unique));
 export const MOST_EDGES = 50;
-export const steps = z
-  .array(z.strictObject({ from: reference, to: reference, text: caption.default('') }))
-  .min(1)
-  .max(50);
+/** `end` is how a step names a component. */
+export const steps = (end: z.ZodString) =>
+  z
+    .array(z.strictObject({ from: end, to: end, text: caption.default('') }))
+    .min(1)
+    .max(50);
 
 /** What the owner can set on a project. */
 export const projectSettings = z

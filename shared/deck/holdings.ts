@@ -49,7 +49,7 @@ export function newId(held: Holdings, kind: Kind, call: Call): string {
 
 /** An id that reads like the name, and is not taken. */
 export function slugFor(name: string, isTaken: (id: string) => boolean): string {
-  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['unnamed'];
+  const words = name.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{M}\p{N}]*/gu) ?? ['unnamed'];
   const slug = [...words.join('-')].slice(0, 50).join('');
   let id = slug;
   for (let number = 2; isTaken(id); number++) id = `${slug}-${number}`;

@@ -6,11 +6,14 @@ import type { Project } from './model.ts';
 
 export type ProjectChange = ProjectSettings & { directory?: string };
 
-const answersTo = ({ id, aliases }: Project, name: string) => [id, ...aliases].some((own) => sameWords(own, name));
+export type Removed = Pick<Project, 'id' | 'directory'>;
+
+export const answersTo = ({ id, aliases }: Project, name: string) =>
+  [id, ...aliases].some((own) => sameWords(own, name));
 
 /** By id, alias or name. Without one, the only project. */
 export function pickProject(projects: Project[], given?: string): Project {
-  if (!given) {
+  if (given === undefined) {
     const [first, second] = projects;
     if (first && !second) return first;
     if (first) throw new Refusal('INVALID_INPUT', 'Name a project.', `Known: ${someIds(projects)}.`);
@@ -39,9 +42,11 @@ const saved = (project: Project, verb: string): Edit => ({
   event: { kind: 'deck_project', summary: `${verb} the project ${project.id}` },
 });
 
-export function addProject(all: Project[], given: ProjectChange): Ruling<Project> {
+/** Tokens name a project by its id, so that of a `removed` one goes to no other folder. */
+export function addProject(all: Project[], given: ProjectChange, removed: Removed[] = []): Ruling<Project> {
   const name = given.name ?? label(folderName(given.directory ?? ''), 80);
-  const id = slugFor(name, (slug) => all.some((other) => answersTo(other, slug)));
+  const isRetired = (slug: string) => removed.some(({ id, directory }) => id === slug && directory !== given.directory);
+  const id = slugFor(name, (slug) => isRetired(slug) || all.some((other) => answersTo(other, slug)));
   const project = { id, name, aliases: [], summary: '', directory: null, labels: [], measured: null, ...given };
   requireDistinct(project, all);
   return { value: project, edits: [saved(project, 'Added')] };

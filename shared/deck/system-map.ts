@@ -2,13 +2,18 @@ import { Refusal } from '../refusal.ts';
 import { someIds } from './holdings.ts';
 import { type Component, type Flow, LEVELS } from './model.ts';
 
-export const MOST_COMPONENTS = 500;
-export const MOST_FLOWS = 200;
+const MOST_COMPONENTS = 500;
+const MOST_FLOWS = 200;
 
+type Node = Pick<Component, 'id' | 'level' | 'parent' | 'uses' | 'status' | 'paths'>;
 type Place = (kind: 'component' | 'flow', id: string) => string;
 
 /** Refuses a map that does not hold together. `place` says where the entry at fault is. */
-export function checkMap(components: Component[], flows: Flow[], place: Place = (kind, id) => `The ${kind} ${id}`) {
+export function checkMap(
+  components: Node[],
+  flows: Pick<Flow, 'id' | 'steps'>[],
+  place: Place = (kind, id) => `The ${kind} ${id}`,
+) {
   if (components.length > MOST_COMPONENTS || flows.length > MOST_FLOWS) {
     const message = `A project holds up to ${MOST_COMPONENTS} components and ${MOST_FLOWS} flows.`;
     throw new Refusal('TOO_MANY', message, 'Remove or merge some.');

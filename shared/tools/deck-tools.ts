@@ -4,7 +4,7 @@ import * as field from '../deck/fields.ts';
 import { declareTool, type FeatureTool } from './feature-tool.ts';
 
 /** MCP clients give up on a call after a minute. */
-const LONGEST_WAIT = 50;
+export const LONGEST_WAIT = 50;
 
 const project = field.reference.optional().describe("The project's id, name or alias. Usually left out");
 const offset = z.coerce.number().int().min(0).optional().describe('For a list: the next_offset of the page before');
@@ -68,7 +68,10 @@ const componentInput = z.strictObject({
     .listOf(z.array(edge).max(field.MOST_EDGES))
     .optional()
     .describe('All its edges, each to the id or name of a known component'),
-  steps: field.steps.optional().describe("A flow's steps, in order. Each follows an edge in its direction"),
+  steps: field
+    .steps(field.reference)
+    .optional()
+    .describe("A flow's steps, in order. Each follows an edge in its direction"),
   offset,
 });
 
@@ -131,7 +134,7 @@ export const measureTool = declareTool({
   title: 'Recount the code',
   description:
     "Recount each component's source and test files, and correct which ones exist. This happens by itself after a commit or checkout; call it for changes that are not committed.",
-  input: z.strictObject({ project, offset }),
+  input: z.strictObject({ project }),
 });
 
 export const askTool = declareTool({

@@ -1,0 +1,39 @@
+import type { Page } from '../../shared/deck/brief.ts';
+import type { Project } from '../../shared/deck/model.ts';
+import { pickProject } from '../../shared/deck/projects.ts';
+import { connectToRelay } from './client.ts';
+import type { Common } from './output.ts';
+
+export interface InProject {
+  project?: string;
+}
+
+export type ListedProject = Project & { open_decisions: number };
+export type DeckClient = Awaited<ReturnType<typeof openProject>>;
+
+/** Connects to the project that was named, or else to that of the current directory. */
+export async function openProject({ paths }: Common, { project: name }: InProject) {
+  // Connecting changes the working directory.
+  const cwd = process.cwd();
+  const client = connectToRelay(paths);
+  const project =
+    name !== undefined
+      ? pickProject((await client.get<{ projects: ListedProject[] }>('deck/projects')).projects, name)
+      : await client.post<Project>('deck/project-at', { directory: cwd });
+
+  const tool = <Result extends object>(tool: string, input: object) =>
+    client.post<Result>(`tools/${tool}`, { ...input, project: project.id });
+
+  /** Tools answer a page at a time, for a model's sake. */
+  async function everyPage<Item>(name: string, input: object, list: string): Promise<Item[]> {
+    const items: Item[] = [];
+    for (let offset: number | null = 0; offset !== null; ) {
+      const page: Page<Item> | undefined = (await tool<Record<string, Page<Item>>>(name, { ...input, offset }))[list];
+      items.push(...(page?.items ?? []));
+      offset = page?.next_offset ?? null;
+    }
+    return items;
+  }
+
+  return { client, project, cwd, path: `deck/projects/${encodeURIComponent(project.id)}`, tool, everyPage };
+}
