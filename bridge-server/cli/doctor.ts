@@ -1,25 +1,17 @@
 import { existsSync } from 'node:fs';
 import type { ApproverView, Overview, SourceStatus } from '../../shared/api.ts';
 import { createAdapters } from '../agents/index.ts';
-import { terminalName } from '../handoffs/terminal.ts';
 import { openChannels } from '../notify/channels.ts';
-import { desktopProgram } from '../notify/desktop.ts';
-import { loadConfig } from '../setup/config.ts';
+import { type Config, loadConfig } from '../setup/config.ts';
 import type { Paths } from '../setup/paths.ts';
 import { EXTENSION_FOLDER, selfCommand, VERSION } from '../setup/self.ts';
+import { type Surroundings, surroundings } from '../upkeep/surroundings.ts';
 import { checkAudit } from './audit.ts';
 import { connectToRelay } from './client.ts';
+import { type Check, ok, warning } from './doctor-check.ts';
+import { checkService, compareWithShell } from './doctor-service.ts';
 import { answer, type Common, explain, table, warn } from './output.ts';
-
-interface Check {
-  name: string;
-  /** With a warning, Bridgedeck works but does less. */
-  status: 'ok' | 'warning' | 'failed';
-  detail: string;
-}
-
-const ok = (name: string, detail: string): Check => ({ name, status: 'ok', detail });
-const warning = (name: string, detail: string): Check => ({ name, status: 'warning', detail });
+import { runningRelay } from './service-state.ts';
 
 async function attempt(name: string, check: () => Promise<Check[]> | Check[]): Promise<Check[]> {
   try {
@@ -48,50 +40,58 @@ function checkExtension(approvers: ApproverView[]): Check {
   return ok('Extension', paired.length ? `Paired with ${paired.join(', ')}. It loads from ${EXTENSION_FOLDER}` : howTo);
 }
 
-/** A running relay knows more about its sources than this process, whose environment may differ. */
-async function checkRelay(paths: Paths): Promise<Check[]> {
+function checkDesktop({ terminal, notifier }: Surroundings): Check[] {
+  return [
+    terminal ? ok('Terminal', terminal) : warning('Terminal', 'The relay can open none, so Resume shows a command.'),
+    notifier
+      ? ok('Notifications', notifier)
+      : warning('Notifications', 'No desktop notifier was found. Install one, or use --notify.'),
+  ];
+}
+
+/** A running relay is asked what it finds, as its environment may differ from this shell's. */
+async function checkRelay(paths: Paths, config: Pick<Config, 'terminal'>): Promise<Check[]> {
   const command = selfCommand(paths);
-  const own = createAdapters({ paths, command }).map((adapter) => adapter.status());
-  try {
-    const client = connectToRelay(paths);
-    const { version, sources, approvers } = await client.get<Overview>('overview');
-    const stale = warning('Relay', `Version ${version} is running, and this is ${VERSION}. Restart it.`);
-    return [
-      version === VERSION ? ok('Relay', client.url) : stale,
-      ...sources.flatMap(checkSource),
-      checkExtension(approvers),
-    ];
-  } catch {
+  const shell = {
+    ...surroundings(config),
+    sources: createAdapters({ paths, command }).map((adapter) => adapter.status()),
+  };
+  const relay = await runningRelay(paths);
+  const service = await attempt('Service', () => [checkService(paths, relay)]);
+  if (!relay) {
     return [
       warning('Relay', `Not running. Start it with: ${command}`),
-      ...own.flatMap(checkSource),
+      ...service,
+      ...checkDesktop(shell),
+      ...shell.sources.flatMap(checkSource),
       checkExtension([]),
     ];
   }
-}
-
-async function checkConfig(paths: Paths): Promise<Check[]> {
-  const config = loadConfig(paths);
-  await openChannels(config.notify, false);
-  const terminal = terminalName(config.terminal);
-  const desktop = desktopProgram();
+  const { version, sources, approvers } = await connectToRelay(paths).get<Overview>('overview');
+  const stale = warning('Relay', `Version ${version} is running, and this is ${VERSION}. Restart it.`);
   return [
-    ok('Config', existsSync(paths.config) ? paths.config : `Defaults, as there is no ${paths.config}`),
-    terminal
-      ? ok('Terminal', terminal)
-      : warning('Terminal', 'None can be opened from here, so Resume shows a command.'),
-    desktop
-      ? ok('Notifications', desktop)
-      : warning('Notifications', 'No desktop notifier was found. Install one, or use --notify.'),
+    version === VERSION ? ok('Relay', relay.url) : stale,
+    ...service,
+    ...compareWithShell({ ...relay, sources }, shell),
+    ...checkDesktop(relay),
+    ...sources.flatMap(checkSource),
+    checkExtension(approvers),
   ];
 }
 
 export async function doctor(common: Common): Promise<void> {
   const { paths } = common;
+  let terminal: Config['terminal'];
+  async function checkConfig(): Promise<Check[]> {
+    const config = loadConfig(paths);
+    terminal = config.terminal;
+    await openChannels(config.notify, false);
+    return [ok('Config', existsSync(paths.config) ? paths.config : `Defaults, as there is no ${paths.config}`)];
+  }
   const checks = [
     ok('Bridgedeck', `${VERSION} on Node ${process.versions.node}, with its state in ${paths.home}`),
-    ...(await attempt('Config', () => checkConfig(paths))),
-    ...(await checkRelay(paths)),
+    ...(await attempt('Config', checkConfig)),
+    ...(await attempt('Relay', () => checkRelay(paths, { terminal }))),
     ...(await attempt('Audit log', () =>
       existsSync(paths.database) ? [ok('Audit log', `${checkAudit(paths)} entries`)] : [],
     )),
