@@ -39,7 +39,7 @@ const eventSchema = z.object({
     .catch(undefined),
 });
 
-const diagnosticsSchema = z.object({
+export const diagnosticsSchema = z.object({
   instance_id: z.string(),
   profile: z.string(),
   root_model: z.string(),
