@@ -52,6 +52,13 @@ export async function installAgents(machine: Machine, witness: Witness): Promise
   writeConfig(machine, {
     profiles: { claude: profile('claude-code'), codex: profile('codex') },
     terminal: [terminal.path],
+    actions: {
+      ship: {
+        argv: ['sh', '-c', `echo "$0" >> ${log}; sleep 0.2`, '{task}'],
+        parameters: { task: { type: 'text' } },
+        tier: 1,
+      },
+    },
   });
 
   return () => [

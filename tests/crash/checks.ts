@@ -9,7 +9,7 @@ import type { Witness } from './witness.ts';
 /** Each query names what happened twice. */
 const REPEATS = [
   `SELECT 'The action ' || (data ->> 'action_id') || ' was ' || kind FROM events
-    WHERE category = 'decision' AND kind IN ('approved', 'executed', 'resume_requested', 'launched')
+    WHERE category = 'decision' AND kind IN ('approved', 'executed', 'resume_requested', 'launched', 'deck_action_started', 'deck_action_finished')
     GROUP BY 1 HAVING count(*) > 1`,
   `SELECT 'A job was made for ' || coalesce(doc ->> 'step', doc ->> 'title') FROM jobs GROUP BY 1 HAVING count(*) > 1`,
   `SELECT 'A run was made for ' || (doc ->> 'inputs') FROM runs GROUP BY 1 HAVING count(*) > 1`,

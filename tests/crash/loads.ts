@@ -21,6 +21,8 @@ export interface Stage {
 /** One piece of work from start to end, however many crashes come between. `name` is new each time. */
 export type Load = (stage: Stage, name: string) => Promise<void>;
 
+export const PROJECT = 'Shop';
+
 const JOBS = '/v1/bridge/jobs';
 const DECISION = `events WHERE category = 'decision' AND kind = ? AND data ->> 'action_id' = ?`;
 
@@ -46,14 +48,43 @@ async function approve({ machine, witness, send }: Stage, action: ActionView): P
   if (status === 200) witness.acknowledged('approval', DECISION, 'approved', action.id);
 }
 
-/** Ingest has no key to repeat by, so each try is a report of its own. */
+/** Where a request has no key to be repeated by, each try is one of its own. */
+const nameOfTry = (name: string) => `${name}-${crypto.randomUUID().slice(0, 8)}`;
+
+async function callTool<T>(relay: RelayClient, tool: string, input: object): Promise<T> {
+  const answer = await relay.tool<T>(tool, input);
+  if (answer.error) throw new Error(`${tool} was refused: ${answer.error.message}`);
+  return answer;
+}
+
 const report: Load = async ({ send, witness }, name) => {
   await send(async (relay) => {
-    const kind = `${name}-${crypto.randomUUID().slice(0, 8)}`;
+    const kind = nameOfTry(name);
     await relay.ingest({ event: { session_id: 'reporter', kind } });
     witness.acknowledged('report', `events WHERE (session_key, category, kind) = ('claim:reporter', 'agent', ?)`, kind);
   });
   await sleep(40);
+};
+
+const addTask: Load = async ({ send, witness }, name) => {
+  await send(async (relay) => {
+    const title = nameOfTry(name);
+    await callTool(relay, 'bridge_task', { project: PROJECT, title, status: 'done' });
+    witness.acknowledged('task', `deck_entries WHERE kind = 'task' AND doc ->> 'title' = ?`, title);
+  });
+  await sleep(400);
+};
+
+const runAction: Load = async (stage, name) => {
+  const call = (relay: RelayClient, input: object) =>
+    callTool<{ action_id: string; status: string }>(relay, 'bridge_request_action', input);
+  const { action_id } = await stage.send((relay) =>
+    call(relay, { action: 'ship', parameters: { task: nameOfTry(name) } }),
+  );
+  stage.witness.acknowledged('request', 'actions WHERE id = ?', action_id);
+  await poll(stage, async (relay) =>
+    ['succeeded', 'failed'].includes((await call(relay, { action_id, wait_seconds: 2 })).status),
+  );
 };
 
 const handOff: Load = async (stage) => {
@@ -69,7 +100,6 @@ const handOff: Load = async (stage) => {
   const { status } = await send((relay) => relay.post(`${path}/resume`, { resume_token: handoff?.resume_token }));
   if (status === 200) witness.acknowledged('resume', DECISION, 'resume_requested', action.id);
   await post(stage, '/relay/api/session/dismiss', { key });
-  await sleep(300);
 };
 
 const answerPrompts: Load = async (stage) => {
@@ -110,7 +140,16 @@ const runWorkflow: Load = async (stage, name) => {
   if (failed) throw new Error(`The step ${failed.id} of ${id} is ${failed.status}: ${failed.error}`);
 };
 
-export const LOADS: Load[] = [report, report, handOff, runJob('claude'), runJob('codex'), runWorkflow];
+export const LOADS: Load[] = [
+  report,
+  report,
+  addTask,
+  runAction,
+  handOff,
+  runJob('claude'),
+  runJob('codex'),
+  runWorkflow,
+];
 
 /** These serve the others, so they stop last. */
 export const HELPERS: Load[] = [answerPrompts];

@@ -3,10 +3,11 @@ import { aborted } from 'node:util';
 import { seededRandom } from '../../scripts/bench/random.ts';
 import { messageOf } from '../../shared/text.ts';
 import { BRIDGEDECK, Machine } from '../rig/machine.ts';
+import { postAsOwner } from '../rig/owner.ts';
 import { type Relay, startRelay } from '../rig/relay.ts';
 import { installAgents, PROFILES } from './agents.ts';
 import { faultsIn, orphansOn } from './checks.ts';
-import { HELPERS, LOADS, type Load, type Stage } from './loads.ts';
+import { HELPERS, LOADS, type Load, PROJECT, type Stage } from './loads.ts';
 import { createWitness, MOMENTS } from './witness.ts';
 
 const FLAGS = ['--port', '0', '--no-desktop-notify'];
@@ -18,6 +19,13 @@ interface Options {
   /** How long work may stand still before that is a fault, in ms. */
   patience: number;
   tell?(line: string): void;
+}
+
+/** Makes what the loads need of the first relay, and gives their token. */
+async function prepare(machine: Machine): Promise<string> {
+  await postAsOwner(machine, '/relay/api/deck/projects', { name: PROJECT });
+  const access = ['--scope', 'admin', '--profile', PROFILES.join()];
+  return (await machine.json<{ token: string }>('token', 'create', 'load', ...access)).token;
 }
 
 /** Kills a relay under load again and again, on one state directory. It stops at the first round with a fault. */
@@ -45,12 +53,12 @@ export async function crashRounds({ rounds, seed, patience, tell }: Options) {
     },
   };
 
-  let token: Promise<{ token: string }> | undefined;
+  let token: string | undefined;
   async function start(): Promise<Relay> {
     const relay = await startRelay(machine, FLAGS);
-    token ??= machine.json('token', 'create', 'load', '--scope', 'admin', '--profile', PROFILES.join());
-    const created = await token;
-    relay.token = async () => created.token;
+    const created = token ?? (await prepare(machine));
+    token = created;
+    relay.token = async () => created;
     serving.resolve(relay);
     return relay;
   }

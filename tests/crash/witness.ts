@@ -2,7 +2,18 @@ import { EventEmitter, once } from 'node:events';
 import type { DatabaseSync } from 'node:sqlite';
 
 /** What a kill can be timed by, so that it lands in every kind of work however slow the machine is. */
-export const MOMENTS = ['report', 'approval', 'execution', 'resume', 'job', 'model call', 'answer', 'run'] as const;
+export const MOMENTS = [
+  'report',
+  'approval',
+  'execution',
+  'resume',
+  'job',
+  'model call',
+  'answer',
+  'run',
+  'task',
+  'request',
+] as const;
 export type Moment = (typeof MOMENTS)[number];
 
 export type Witness = ReturnType<typeof createWitness>;
