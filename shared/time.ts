@@ -3,13 +3,20 @@ export const MINUTE = 60 * SECOND;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
 
-/** Always in UTC with milliseconds, so that stored times compare as strings. */
+const END_OF_9999 = Date.UTC(10_000, 0) - 1;
+
+/** Always in UTC with milliseconds and four digits of year, so that stored times compare as strings. */
 export function iso(time: number): string {
-  return new Date(time).toISOString();
+  return new Date(Math.min(Math.max(time, 0), END_OF_9999)).toISOString();
 }
 
 export function after(time: string, span: number): string {
   return iso(Date.parse(time) + span);
+}
+
+/** Whether the clock has been set back since `then`, by more than a correction. How long ago that was is then unknown. */
+export function isSetBack(then: string, now: string): boolean {
+  return then > now && then > after(now, 5 * MINUTE);
 }
 
 /** "45s", "12m", "3h 5m", "2d 4h". */

@@ -22,6 +22,8 @@ function migrate(db: DatabaseSync, path: string, migrations: readonly string[]):
 }
 
 function connect(path: string, migrations: readonly string[]): DatabaseSync {
+  // Past a limit on file size, a write should fail and be named. The signal would end the process without a word.
+  if (!process.listenerCount('SIGXFSZ')) process.on('SIGXFSZ', () => {});
   // SQLite gives its side files the mode of the main one.
   closeSync(openSync(path, 'a', 0o600));
   try {
@@ -51,9 +53,13 @@ export function openDatabase(path: string, migrations = MIGRATIONS) {
 
   /** The records in a query's `doc` column. We wrote them, so they are not checked again. */
   function docs<T>(text: string, ...values: SQLInputValue[]): T[] {
-    return sql(text)
-      .all(...values)
-      .map((row) => JSON.parse(String(row.doc)));
+    try {
+      return sql(text)
+        .all(...values)
+        .map((row) => JSON.parse(String(row.doc)));
+    } catch (error) {
+      throw storageFault(error) ?? error;
+    }
   }
 
   return {

@@ -1,7 +1,7 @@
 import type { NewEvent } from '../events.ts';
 import { Refusal } from '../refusal.ts';
 import type { Call, Changes } from '../state.ts';
-import { after, MINUTE } from '../time.ts';
+import { after, isSetBack, MINUTE } from '../time.ts';
 
 export const APPROVAL_LIFETIME = 15 * MINUTE;
 
@@ -43,6 +43,7 @@ export interface Action extends Terms {
   nonce: string | null;
   /** Nonces of earlier revisions, kept to tell a stale approval from a forged one. */
   voided: string[];
+  approved_at?: string;
   expires_at: string | null;
 }
 
@@ -61,6 +62,7 @@ export function decision(
 
 /** Time ends an approval whether or not anyone has recorded that yet. */
 export function statusAt(action: Action, now: string): ActionStatus {
+  if (action.status === 'approved' && isSetBack(action.approved_at ?? now, now)) return 'expired';
   const open = action.status === 'pending' || action.status === 'approved';
   return open && action.expires_at !== null && action.expires_at <= now ? 'expired' : action.status;
 }
@@ -118,7 +120,8 @@ export function approve(action: Action, digest: string, call: Call): Changes {
   requireStatus(action, call, 'pending');
   // An action with an end of its own, such as a grant, keeps it.
   const expires_at = action.expires_at ?? after(call.now, APPROVAL_LIFETIME);
-  const approved: Action = { ...action, status: 'approved', requested: null, nonce: call.uuid(), expires_at };
+  const consent = { nonce: call.uuid(), approved_at: call.now, expires_at };
+  const approved: Action = { ...action, ...consent, status: 'approved', requested: null };
   return change(approved, call, 'approved', action.title, { digest });
 }
 

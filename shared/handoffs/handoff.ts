@@ -2,6 +2,7 @@ import { type Action, type ActionStatus, type Field, type Intent, statusAt, type
 import { Refusal } from '../refusal.ts';
 import { type Session, sessionKey } from '../sessions/session.ts';
 import type { State } from '../state.ts';
+import { isSetBack } from '../time.ts';
 import type { Transfer, TransferSummary } from './transfer.ts';
 
 export type HandoffStatus =
@@ -118,7 +119,8 @@ const STATUS_OF_ACTION: Record<ActionStatus, HandoffStatus> = {
 };
 
 export function statusOf({ handoff, action }: Case, now: string): HandoffStatus {
-  if (handoff.stage === 'executed' && handoff.plan && handoff.plan.resume_expires_at <= now) return 'expired';
+  const plan = handoff.stage === 'executed' && handoff.plan;
+  if (plan && (plan.resume_expires_at <= now || isSetBack(plan.executed_at, now))) return 'expired';
   return handoff.stage ?? STATUS_OF_ACTION[statusAt(action, now)];
 }
 
