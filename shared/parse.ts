@@ -19,3 +19,8 @@ export function nestsWithin(levels: number, value: unknown): boolean {
   if (typeof value !== 'object' || !value) return true;
   return levels > 0 && Object.values(value).every((inner) => nestsWithin(levels - 1, inner));
 }
+
+/** For a key from outside, which may be "constructor". */
+export function lookUp<T>(table: Record<string, T>, key: string): T | undefined {
+  return Object.hasOwn(table, key) ? table[key] : undefined;
+}

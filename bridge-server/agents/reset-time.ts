@@ -4,6 +4,8 @@ import { DAY, HOUR, iso, MINUTE, SECOND } from '../../shared/time.ts';
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const WEEKDAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun'];
 const UNITS: Record<string, number> = { d: DAY, h: HOUR, m: MINUTE, s: SECOND };
+/** A time further off than this was misread. */
+const FURTHEST = 100 * 365 * DAY;
 
 // "You've hit your 5-hour limit · resets 2:45pm (UTC)", "… or try again at 3:40 PM."
 const LEAD = /\b(?:resets?|try again)\b(.{0,80})/i;
@@ -81,7 +83,7 @@ export function resetTimeIn(message: string, writtenAt: string): string | null {
   if (!phrase) return null;
   try {
     const time = (/^\s*in\b/i.test(phrase) ? afterSpan : atClockTime)(phrase, Date.parse(writtenAt));
-    return time === null ? null : iso(time);
+    return time === null || time - Date.parse(writtenAt) > FURTHEST ? null : iso(time);
   } catch (error) {
     // An unknown zone or an impossible date.
     if (error instanceof RangeError) return null;

@@ -40,14 +40,15 @@ export function tail(path: string, known: number | undefined, newTranslator: () 
     return { observations, offset, modified_at };
   }
 
-  async function readEnd(end: number, modified_at: string) {
+  /** Looks back no further than `floor`, where a line starts and all before has been read. */
+  async function readEnd(floor: number, end: number, modified_at: string) {
     for (let depth = FIRST_LOOK; ; depth *= 4) {
-      const start = Math.max(0, end - depth);
+      const start = Math.max(floor, end - depth);
       translate = newTranslator();
-      const found = await read({ start, end, midLine: start > 0 }, modified_at);
+      const found = await read({ start, end, midLine: start > floor }, modified_at);
       const hasTask = found.observations.some(({ facts }) => facts?.task);
       const hasModel = found.observations.some(({ facts }) => facts?.active_model);
-      if (start === 0 || depth >= DEEPEST_LOOK || (hasTask && hasModel)) return found;
+      if (start === floor || depth >= DEEPEST_LOOK || (hasTask && hasModel)) return found;
     }
   }
 
@@ -63,7 +64,8 @@ export function tail(path: string, known: number | undefined, newTranslator: () 
       isStored = false;
       const modified_at = iso(Math.min(info.mtimeMs, Date.now()));
       if (offset === undefined || offset > info.size || info.size - offset > DEEPEST_LOOK) {
-        return { ...(await readEnd(info.size, modified_at)), fresh: true };
+        const floor = offset === undefined || offset > info.size ? 0 : offset;
+        return { ...(await readEnd(floor, info.size, modified_at)), fresh: true };
       }
       return { ...(await read({ start: offset, end: info.size }, modified_at)), fresh: false };
     },

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import * as z from 'zod';
 import type { JournalEvent } from '../../shared/events.ts';
@@ -30,6 +31,8 @@ async function pump(
     const frames = events.filter(wanted).map((event) => `id: ${event.id}\ndata: ${JSON.stringify(event)}\n\n`);
     const text = events.length ? frames.join('') : ': alive\n\n';
     if (text && !response.write(text)) await once(response, 'drain', { signal });
+    // A long replay to a quick reader never waits, and would keep the relay from all else.
+    if (events.length === EVENTS_PER_WRITE) await nextTurn();
     await journal.waitWhile(() => journal.events.lastId() === cursor, HEARTBEAT_SECONDS, signal);
   }
 }

@@ -19,6 +19,8 @@ import { type Profiles, routeOf } from './profiles.ts';
 
 const QUEUE_LIMIT = 1000;
 const LONGEST_OBSERVED_TEXT = 256 * 1024;
+/** A private key, which is the longest that redaction knows. */
+const LONGEST_SECRET = 16 * 1024;
 
 export interface JobSpec {
   mode: JobMode;
@@ -37,10 +39,17 @@ export interface JobSpec {
 const ignore = () => {};
 export const withoutSecrets = (text: string) => redact(text, ignore);
 
-/** Secrets go before the text is cut, so that no half of one is kept. */
+/** Secrets go before the text is cut, so that no half of one is kept. Far past the cut, none is looked for. */
+function observed(text: string, limit: number, clean = withoutSecrets): string {
+  if (text.length <= limit + 2 * LONGEST_SECRET) return clip(clean(text), limit);
+  return clip(`${clean(text.slice(0, limit + 2 * LONGEST_SECRET)).slice(0, -LONGEST_SECRET)}…`, limit);
+}
+
 export function forAudit(data: object): Record<string, unknown> {
   const clean = (key: string, value: unknown) =>
-    typeof value === 'string' ? clip(redactField(value, key, ignore), LONGEST_OBSERVED_TEXT) : value;
+    typeof value === 'string'
+      ? observed(value, LONGEST_OBSERVED_TEXT, (text) => redactField(text, key, ignore))
+      : value;
   return JSON.parse(JSON.stringify(data, clean));
 }
 
@@ -66,7 +75,7 @@ export function createQueue(core: Core, table: JobTable, profiles: Profiles) {
       kind,
       actor: call.actor,
       session_key: jobKey(job.id),
-      summary: label(withoutSecrets(summary), 300),
+      summary: label(observed(summary, 2000), 300),
       data: { ...forAudit(data), job_id: job.id, client: job.client, attempt: job.attempts },
     });
   }

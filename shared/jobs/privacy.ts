@@ -23,7 +23,9 @@ export function maySee(caller: Caller | null, client: unknown): boolean {
 export function isVisible(state: State, caller: Caller | null, about: Pick<NewEvent, 'session_key' | 'data'>): boolean {
   if (seesAllJobs(caller)) return true;
   const client = about.data?.client ?? state.session(about.session_key ?? '')?.job?.client;
-  return client === undefined || maySee(caller, client);
+  if (client !== undefined) return maySee(caller, client);
+  // Whatever is not about a session may quote a project, so a token that is bound to one sees only what names it.
+  return !caller?.project || about.session_key !== null || about.data?.project === caller.project;
 }
 
 export function actionsFor<Shown extends Pick<ActionView, 'client' | 'session_key'>>(

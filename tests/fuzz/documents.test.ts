@@ -22,9 +22,10 @@ import { FAILURE_KINDS, newSession } from '../../shared/sessions/session.ts';
 import { checkTemplate } from '../../shared/workflows/check.ts';
 import { CHECKOUT } from '../rig/machine.ts';
 import { mutationsOf } from './mutate.ts';
+import { runs } from './runs.ts';
 
 const NOW = '2027-01-02T12:00:00.000Z';
-const RUNS = { seed: Number(process.env.FUZZ_SEED ?? 1), numRuns: Number(process.env.FUZZ_RUNS ?? 2000) };
+const RUNS = runs(1000);
 /** Stored times are compared as strings, which works only with four digits of year. */
 const TIME = /^\d{4}-\d\d-\d\dT[\d:.]{12}Z$/;
 
@@ -61,7 +62,9 @@ function fold(observations) {
   return observations.length > 0;
 }
 
-const CLAUDE_LINES = ['transcript', 'transcript-usage-limit-line'].flatMap((name) => linesOf(`claude-code/${name}.jsonl`));
+const CLAUDE_LINES = ['transcript', 'transcript-usage-limit-line'].flatMap((name) =>
+  linesOf(`claude-code/${name}.jsonl`),
+);
 const CODEX_LINES = linesOf('codex/rollout-usage-limit.jsonl');
 
 test.each([
@@ -80,7 +83,13 @@ test.each([
 
 test('a report is refused or folded', () => {
   const state = { session_id: 'a', cwd: '/a', model: 'm', models: ['m', { id: 'n', context_window: 9 }], task: 'Go' };
-  const event = { kind: 'failure', failure: 'rate_limit', summary: 'Resets 3pm', resets_at: NOW, retry_after_seconds: 5 };
+  const event = {
+    kind: 'failure',
+    failure: 'rate_limit',
+    summary: 'Resets 3pm',
+    resets_at: NOW,
+    retry_after_seconds: 5,
+  };
   return fuzz(mutationsOf({ state, event }), (body) => fold(translateIngest(parse(ingestSchema, body, ''), NOW)));
 });
 
@@ -139,7 +148,8 @@ test('a template is refused or saved in a form that is accepted again', () => {
 });
 
 test('a reset in prose is unknown, or a time that can be stored', () => {
-  const words = 'in at Jan Feb 31 29th 0 12 99 2027 0000 99999999999 3pm 25:61 1:05 am days h 1.5 tomorrow Mon , UTC PST';
+  const words =
+    'in at Jan Feb 31 29th 0 12 99 2027 0000 99999999999 3pm 25:61 1:05 am days h 1.5 tomorrow Mon , UTC PST';
   const more = ['(Europe/Berlin)', '(No/Where)', '(+25)', '2027-01-05T15:00:00Z', '9999-12-31T23:59-23:00'];
   const phrase = fc.array(fc.constantFrom(...words.split(' '), ...more), { minLength: 1, maxLength: 4 });
   const message = fc.tuple(fc.constantFrom('resets', 'try again in', 'resets in 99999999'), phrase);

@@ -1,7 +1,7 @@
 import { SECOND } from '../../../shared/time.ts';
 import { every } from '../../setup/timers.ts';
 import type { AgentSetup, WatchOptions } from '../adapter.ts';
-import { configFolders } from '../claude-code/index.ts';
+import { configFolders } from '../claude-code/config-folders.ts';
 import { folderWatches } from '../watch-folder.ts';
 import type { Follower } from './follow.ts';
 import { airlockNotes } from './notes.ts';

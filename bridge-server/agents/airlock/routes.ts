@@ -1,4 +1,5 @@
 import type { Offer } from '../../../shared/handoffs/routes.ts';
+import { lookUp } from '../../../shared/parse.ts';
 import { type Cooldown, payerKey } from '../../../shared/sessions/cooldown.ts';
 import { sameModel } from '../../../shared/sessions/models.ts';
 import type { Billing, Session } from '../../../shared/sessions/session.ts';
@@ -53,7 +54,7 @@ function place({ id }: RouterRoute): number {
 export function routesIn({ routes: stated }: Diagnostics, models: string[]): RouterRoute[] {
   const routes =
     stated?.map(({ model, provider, category = '', metered, context_window }): RouterRoute => {
-      const billing = metered ? 'metered' : (BILLING_BY_CATEGORY[category] ?? 'unknown');
+      const billing = metered ? 'metered' : (lookUp(BILLING_BY_CATEGORY, category) ?? 'unknown');
       return { id: model, provider, billing, context_window: context_window ?? routeOfModel(model).context_window };
     }) ?? models.map(routeOfModel);
   return (

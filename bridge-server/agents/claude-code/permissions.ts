@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { lookUp } from '../../../shared/parse.ts';
 
 /** Narrowest first. */
 const MODES = ['plan', 'dontAsk', 'default', 'acceptEdits', 'auto'];
@@ -51,7 +52,7 @@ export function restrictionsIn({ args, exact }: { args: string[]; exact: boolean
       const [, flag, inline] = /^(-[^=]+)(?:=(.*))?$/s.exec(arg) ?? [];
       if (flag) open = Object.hasOwn(RESTRICTING, flag) ? flag : undefined;
       if (!open) continue;
-      const takes = RESTRICTING[open];
+      const takes = lookUp(RESTRICTING, open);
       const value = flag ? inline : arg;
       if (takes === 'switch') kept.push(open);
       else if (!exact) return null;

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { lookUp } from '../../../shared/parse.ts';
 import type { PermissionLevel } from '../../../shared/sessions/permissions.ts';
 import type { Session } from '../../../shared/sessions/session.ts';
 import { readJsonFile } from '../../setup/json-file.ts';
@@ -41,7 +42,9 @@ export function portable(source: string, mainFolder: string, folderOf: (session:
     levelOf(session) {
       const settings = [join(folderOf(session), 'settings.json'), ...projectSettings(session)];
       const isRestricted = notesOf(session).restrictions?.length !== 0 || settings.some(hasRules);
-      return LEVEL_OF_MODE[narrowest(session.permission_mode, isRestricted ? 'default' : 'auto')] ?? 'read_only';
+      return (
+        lookUp(LEVEL_OF_MODE, narrowest(session.permission_mode, isRestricted ? 'default' : 'auto')) ?? 'read_only'
+      );
     },
 
     arrival(level, earlier) {

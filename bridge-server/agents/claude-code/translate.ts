@@ -16,10 +16,9 @@ const INTERRUPTED = '[Request interrupted by user';
 /** A line's `cwd` follows the agent's `cd`. The project folder is named after where the session began. */
 export function startingDirectory(cwd: string, transcript: string): string {
   const folder = basename(dirname(transcript));
-  for (let path = cwd; path !== dirname(path); path = dirname(path)) {
-    if (path.replace(/[^a-zA-Z0-9]/g, '-') === folder) return path;
-  }
-  return cwd;
+  const start = cwd.slice(0, folder.length);
+  const isAncestor = /[\\/]/.test(cwd.charAt(folder.length));
+  return isAncestor && start.replace(/[^a-zA-Z0-9]/g, '-') === folder ? start : cwd;
 }
 
 function fromUser(line: LineOf<'user'>, hasTask: boolean): Seen | undefined {

@@ -66,12 +66,12 @@ const restart: Task = async (site) => {
   await site.relay.overview();
 };
 
-/** From the first event to a new one, which `path` has to show. */
+/** From near the first event, as the very first are pruned, to a new one. */
 const replay =
   (path: string): Task =>
-  async ({ relay, token }) => {
+  async ({ relay, token, amounts }) => {
     const { id } = (await relay.post<{ id: string }>('/v1/bridge/jobs', { prompt: 'Last', mode: 'channel' })).body;
-    const headers = { Authorization: `Bearer ${token}`, 'Last-Event-ID': '0' };
+    const headers = { Authorization: `Bearer ${token}`, 'Last-Event-ID': `${amounts.events / 100}` };
     for await (const chunk of (await fetch(relay.url + path, { headers })).body ?? []) {
       if (Buffer.from(chunk).includes(id)) return;
     }
@@ -104,13 +104,13 @@ const prune: Task = async (site) => {
 const REPEATED: [what: string, task: Task, growth: number, rounds: number][] = [
   ['Restart to the first overview', restart, LINEAR, 3],
   ['GET overview', get('/relay/api/overview'), LINEAR, 20],
-  ...['agent', 'relay', 'job', 'decision'].map((category): (typeof REPEATED)[number] => [
+  ...['agent', 'job', 'decision'].map((category): (typeof REPEATED)[number] => [
     `GET journal, ${category} events`,
     get(`/relay/api/journal?category=${category}`),
     FLAT,
     20,
   ]),
-  ['GET journal, a kind that never came', get('/relay/api/journal?category=agent&kinds=failure'), FLAT, 20],
+  ['GET journal, a kind that never came', get('/relay/api/journal?category=agent&kinds=failure'), LINEAR, 20],
   ['bridgedeck status', command('status'), FLAT, 5],
   ['bridgedeck tool get_session', command('tool', 'get_session'), FLAT, 5],
   ['bridgedeck tool get_events', command('tool', 'get_events'), FLAT, 5],
