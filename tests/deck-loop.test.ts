@@ -106,7 +106,7 @@ test('both real agents report into the deck, its chart equals the ledger, and a 
   await visit(tab, '#/');
   await shows(tab, 'ship production');
   const taps = await key.signatures();
-  await press(tab, 'Approve and run');
+  await press(tab, 'Approve and run A');
   expect([ship.calls(), mint.calls(), existsSync(received)]).toEqual([[], [], false]);
   await press(tab, 'Use passkey');
 
