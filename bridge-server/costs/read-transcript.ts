@@ -6,6 +6,8 @@ import { type Circumstances, type ModelResponse, UNREADABLE, type UsageReader } 
 
 export const PLACES_SHOWN = 10;
 
+/** A shorter line costs little to parse, which also tells for certain whether it is whole. */
+const WORTH_PASSING_OVER = 500;
 const FINGERPRINTED_BYTES = 1024;
 const [OPENING_BRACE, CLOSING_BRACE] = Buffer.from('{}');
 
@@ -50,6 +52,7 @@ export function readTranscript(
 
   // Most bytes are tool output. Such a line is only checked for having been cut short.
   const isOfNoUse = (bytes: Buffer) =>
+    bytes.length >= WORTH_PASSING_OVER &&
     bytes[0] === OPENING_BRACE &&
     bytes[bytes.length - 1] === CLOSING_BRACE &&
     !markers.some((marker) => bytes.includes(marker));
