@@ -2,11 +2,18 @@ import type { Signal } from '@preact/signals';
 import pRetry from 'p-retry';
 import type { Overview } from '../api.ts';
 import type { JournalEvent } from '../events.ts';
+import { SESSION_UPDATED } from '../sessions/observe.ts';
 import { SECOND } from '../time.ts';
 import type { Connection } from './connection.ts';
-import { type Resource, sleep } from './resource.ts';
+import { paced, type Resource, sleep } from './resource.ts';
 
 export const PATIENTLY = { retries: Number.POSITIVE_INFINITY, minTimeout: 250, maxTimeout: 4 * SECOND };
+
+/**
+ * An overview costs more with each session, so routine reports reload it less often: once a second with 500.
+ * A block or a proposal has an event of its own, and does not wait.
+ */
+const REST_PER_SESSION = 2;
 
 export type ConnectionState = 'connecting' | 'live' | 'lost';
 
@@ -28,11 +35,13 @@ export async function follow({ relay, overview, state, signal, onEvent }: Follow
     if (cursor === undefined || overview.problem.peek()) throw new Error('The overview did not load.');
     return relay.events(cursor, signal);
   }
+  const reloadAtLeisure = paced(overview.reload, () => (overview.data.peek()?.sessions.length ?? 0) * REST_PER_SESSION);
   function write({ data }: { data: string }) {
     const event: JournalEvent = JSON.parse(data);
     onEvent?.(event);
+    if (event.category === 'agent' || event.kind === SESSION_UPDATED) reloadAtLeisure();
     // What a tool changes has an event of its own, and a reload would compete with the agent's next call.
-    if (event.category !== 'tool') overview.reload();
+    else if (event.category !== 'tool') overview.reload();
   }
   function markLost() {
     if (!signal.aborted) state.value = 'lost';

@@ -1,5 +1,5 @@
-import { expect, test } from 'vitest';
-import { createResource } from './resource.ts';
+import { expect, test, vi } from 'vitest';
+import { createResource, paced } from './resource.ts';
 
 test('reloads asked for during a load become one more, so the last change is never missed', async () => {
   const first = Promise.withResolvers<string>();
@@ -21,4 +21,18 @@ test('a failed reload does not blank what was shown', async () => {
   reachable = false;
   await resource.reload();
   expect([resource.data.value, resource.problem.value?.code]).toEqual(['shown', 'NOT_CONNECTED']);
+});
+
+test('a flood of calls runs a paced task once at its start and once after its end', async () => {
+  vi.useFakeTimers();
+  const task = vi.fn(async () => {});
+  const ask = paced(task, () => 1000);
+  for (let event = 0; event < 50; event++) ask();
+  await vi.advanceTimersByTimeAsync(999);
+  expect(task).toHaveBeenCalledTimes(1);
+  await vi.runAllTimersAsync();
+  expect(task).toHaveBeenCalledTimes(2);
+  ask();
+  expect(task).toHaveBeenCalledTimes(3);
+  vi.useRealTimers();
 });

@@ -16,6 +16,20 @@ export function sleep(span: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, span));
 }
 
+/** The first call runs `task` at once. Those that come before it has ended and `pause` has passed become one more. */
+export function paced(task: () => Promise<unknown>, pause: () => number): () => void {
+  let [due, busy] = [false, false];
+  return async () => {
+    due = true;
+    if (busy) return;
+    for (busy = true; due; await sleep(pause())) {
+      due = false;
+      await task();
+    }
+    busy = false;
+  };
+}
+
 /**
  * A reload starts at once. Those asked for while it is in flight become one more after it,
  * and only a sustained flood is slowed down.

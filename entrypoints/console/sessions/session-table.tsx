@@ -10,7 +10,7 @@ import { StatusBadge, UnverifiedBadge } from '../../../shared/ui/status-badge.ts
 import { HandoffStanding } from '../handoff/standing.tsx';
 import { ContextMeter } from '../parts/context-meter.tsx';
 
-const ROWS_PER_PAGE = 50;
+const ROWS_PER_PAGE = 25;
 
 function matches({ id, workdir, task, active_model, source, status }: SessionView, filter: string): boolean {
   return [id, workdir, task, active_model, source, status].join(' ').toLowerCase().includes(filter);
