@@ -52,6 +52,7 @@ export function SessionTable({ entries, title }: { entries: Entry[]; title: stri
         <input
           type="search"
           aria-label="Filter sessions"
+          aria-keyshortcuts="/"
           placeholder="Filter"
           value={filter}
           onInput={(event) => setFilter(event.currentTarget.value)}

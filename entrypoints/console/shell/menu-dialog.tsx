@@ -1,29 +1,13 @@
 import { useLayoutEffect } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
 import { Dialog } from '../../../shared/ui/dialog.tsx';
+import { focusHeading } from './focus-heading.ts';
 import { closeOverlay } from './overlay.ts';
 import { Rail } from './rail.tsx';
 
-/** A view that loads on demand has no heading at first. */
-function focusHeading(): void {
-  const observer = new MutationObserver(tryFocus);
-  function tryFocus() {
-    const heading = document.querySelector<HTMLElement>('main h1');
-    if (!heading) return;
-    observer.disconnect();
-    heading.tabIndex = -1;
-    heading.focus();
-  }
-  observer.observe(document.body, { childList: true, subtree: true });
-  tryFocus();
-}
-
+/** A link to the open view changes nothing, so the shell would not move the focus. */
 function onClick({ target }: MouseEvent): void {
-  const link = target instanceof Element && target.closest('a');
-  if (!link) return;
-  const afterRender = () => setTimeout(focusHeading);
-  if (link.href === location.href) afterRender();
-  else addEventListener('hashchange', afterRender, { once: true });
+  if (target instanceof Element && target.closest('a')?.href === location.href) setTimeout(focusHeading);
 }
 
 /** The rail, on a screen too narrow to keep it in view. */

@@ -1,4 +1,4 @@
-import { useLayoutEffect } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
 import { inboxOf } from '../../../shared/sessions/inbox.ts';
 import { Pending } from '../../../shared/ui/states.tsx';
@@ -9,6 +9,7 @@ import { route } from '../route.ts';
 import { SessionPage } from '../session/session-page.tsx';
 import { SessionsPage } from '../sessions/sessions-page.tsx';
 import { AgentBanner } from './agent-banner.tsx';
+import { focusHeading } from './focus-heading.ts';
 import { onShortcut } from './keys.ts';
 import { MenuDialog } from './menu-dialog.tsx';
 import { closeOverlay, overlay } from './overlay.ts';
@@ -99,8 +100,19 @@ export function Shell() {
     };
   }, []);
 
+  const place = route.value.view === 'session' ? route.value.key : route.value.view;
+  const lastPlace = useRef(place);
+  useLayoutEffect(() => {
+    // The demo's walkthrough changes views too, and keeps its own focus.
+    if (lastPlace.current !== place && document.activeElement?.matches('body, .shell *')) focusHeading();
+    lastPlace.current = place;
+  }, [place]);
+
   return (
     <div class="shell">
+      <button type="button" class="button skip" onClick={focusHeading}>
+        Skip to the view
+      </button>
       <Rail overview={overview} />
       <div>
         <TopBar overview={overview} />

@@ -1,8 +1,11 @@
 import { PanelDialog } from '../parts/panel-dialog.tsx';
 import { PALETTE_KEYS } from './keys.ts';
+import { KEYED_VIEWS } from './views.ts';
 
 const SHORTCUTS = [
   [PALETTE_KEYS, 'Search sessions, approvals and commands'],
+  ...KEYED_VIEWS.map(({ key, title }) => [`G then ${key}`, `Go to ${title}`]),
+  ['/', "Type in the sessions' filter, or in the deck's chat"],
   ['A', 'Approve the first proposal on the page, by passkey or in the terminal'],
   ['R', 'Reject it'],
   ['?', 'Show this list'],
