@@ -1,172 +1,30 @@
-// Takes the README's picture from a real relay that watches made-up sessions. Build first.
+// Takes the manual's pictures from a real relay that watches made-up work. Build first.
 // Given a folder, it also writes every view there, at 1440 and 390 px, light and dark.
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Page } from 'puppeteer';
-import { HOUR, SECOND } from '../shared/time.ts';
-import {
-  approveShown,
-  confirmInTerminal,
-  openPalette,
-  pick,
-  press,
-  shows,
-  visit,
-  visitSession,
-} from '../tests/console/page.ts';
-import { reportUsage } from '../tests/console/transcript.ts';
-import { startAnthropicMock } from '../tests/rig/anthropic/mock.ts';
-import { overloaded } from '../tests/rig/anthropic/replies.ts';
-import { installClaudeCode } from '../tests/rig/claude-code.ts';
 import { ensureClis } from '../tests/rig/clis.ts';
-import { installCodex } from '../tests/rig/codex.ts';
-import { CHECKOUT, Machine } from '../tests/rig/machine.ts';
-import { startOpenAiMock } from '../tests/rig/openai/mock.ts';
-import { say, withUsage } from '../tests/rig/openai/replies.ts';
-import { type Relay, startRelay } from '../tests/rig/relay.ts';
-import { captureAccess } from './lib/access-views.ts';
-import { callPageTool, launchBrowser } from './lib/browser.ts';
-import { startWorkday } from './lib/workday.ts';
-import { captureWorkflows } from './lib/workflow-views.ts';
+import { CHECKOUT } from '../tests/rig/machine.ts';
+import { DESKTOP, inEveryLook, setLook } from './lib/capture.ts';
+import { tour } from './lib/tour.ts';
 
-const OPUS = 'claude-opus-5-6';
-const VIEWPORTS = [
-  { width: 1440, height: 900 },
-  { width: 390, height: 844 },
-];
-const RESET = Date.now() + 2.7 * HOUR;
+/** By the view that each shows. */
+const PICTURES: Record<string, { name: string; height: number }> = {
+  handoff: { name: 'console', height: 1200 },
+  'deck-map': { name: 'deck', height: 960 },
+};
 const [folder] = process.argv.slice(2);
 
-function setTheme(page: Page, value: string): Promise<void> {
-  return page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value }]);
-}
-
-async function capture(page: Page, view: string): Promise<void> {
-  if (!folder) return;
-  mkdirSync(folder, { recursive: true });
-  for (const viewport of VIEWPORTS) {
-    await page.setViewport(viewport);
-    await page.evaluate(() => scrollTo(0, 0));
-    for (const theme of ['light', 'dark']) {
-      await setTheme(page, theme);
-      await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
-      await page.screenshot({ path: join(folder, `${view}-${viewport.width}-${theme}.png`), fullPage: true });
-    }
-  }
-  await page.setViewport(VIEWPORTS[0] ?? null);
-}
-
-async function reportOtherAgents(relay: Relay): Promise<void> {
-  const state = { model: 'gpt-5.6-sol', provider: 'openai', models: ['gpt-5.6-sol', 'gpt-5.6-terra'], billing: 'flat' };
-  const limit = { failure: 'rate_limit', summary: '429 after 3 retries', retry_after_seconds: (2.3 * HOUR) / SECOND };
-  await relay.ingest({
-    state: { ...state, session_id: 'etl-7', cwd: '/home/dev/warehouse', task: 'Backfill the orders table' },
-    event: { kind: 'failure', ...limit },
-  });
-}
-
 ensureClis();
-await using anthropic = await startAnthropicMock(overloaded);
-await using openai = await startOpenAiMock(() => withUsage(say('Fixed 14.'), 23, new Date(Date.now() + 4 * HOUR)));
-await using machine = new Machine();
-installClaudeCode(machine, anthropic, 'subscription');
-const codex = installCodex(machine, openai, 'subscription');
-mkdirSync(join(machine.claudeDir, 'projects'), { recursive: true });
-const relay = await startRelay(machine, ['--no-desktop-notify']);
-await using browser = await launchBrowser();
-const page = await browser.newPage();
-
-await page.goto(`${relay.url}/app/`);
-await shows(page, 'Connect to Bridgedeck');
-await capture(page, 'gate');
-await page.goto(relay.link);
-await shows(page, 'No sessions yet');
-await capture(page, 'first-run');
-
-await visit(page, '#/limits');
-await shows(page, 'No reading yet');
-await capture(page, 'limits-empty');
-
-const { checkout, search, mobile } = startWorkday(machine);
-const docs = join(machine.home, 'docs-site');
-mkdirSync(docs);
-await codex.exec('Fix the broken anchors in the API reference', ['--cd', docs]);
-await relay.session({ id: checkout.id });
-await reportUsage(machine, checkout, 96, 82, RESET);
-await shows(page, '96% used');
-await pick(page, 'Continue on', 'Codex');
-await press(page, 'Propose grant');
-await press(page, 'Approve A');
-await shows(page, 'Confirm in the terminal');
-await capture(page, 'grant');
-await approveShown(page, machine, '.request');
-await shows(page, 'Revoke');
-await shows(page, '23% used');
-await capture(page, 'limits');
-
-await visit(page, '#/');
-for (const transcript of [checkout, search, mobile]) transcript.hitLimit(RESET);
-await reportUsage(machine, checkout, 100, 83, RESET);
-await reportOtherAgents(relay);
-await shows(page, 'Continue 3 sessions');
-await pick(page, 'Target for mobile', 'Wait for the reset');
-await capture(page, 'group');
-
-await visitSession(page, 'claim:etl-7');
-await shows(page, 'No model switch can help');
-await capture(page, 'no-switch');
-
-await visitSession(page, mobile.key);
-await press(page, 'Approve A');
-await confirmInTerminal(page, machine);
-await press(page, 'Schedule it');
-await shows(page, 'Starts at the reset');
-await capture(page, 'scheduled');
-await visit(page, '#/');
-await shows(page, 'Scheduled');
-await capture(page, 'sessions');
-
-await visitSession(page, checkout.key);
-await shows(page, 'Carried');
-await setTheme(page, 'dark');
-await page.setViewport({ width: 1440, height: 1200, deviceScaleFactor: 1.5 });
-await page.evaluate(() => Promise.allSettled(document.getAnimations().map(({ finished }) => finished)));
-await page.screenshot({ path: join(CHECKOUT, 'docs/images/console.png') });
-
-await press(page, 'Approve and resume');
-await shows(page, 'Confirm in the terminal');
-await capture(page, 'session');
-
-await confirmInTerminal(page, machine);
-await press(page, 'Continue');
-await shows(page, 'Ready to resume');
-await capture(page, 'resume');
-
-await visit(page, '#/');
-await shows(page, 'Open the handoff');
-await capture(page, 'standing');
-await visitSession(page, checkout.key);
-
-await press(page, 'Incident report');
-await shows(page, 'Copy Markdown');
-await capture(page, 'report');
-await page.keyboard.press('Escape');
-
-await callPageTool(page, 'get_session');
-await callPageTool(page, 'get_routes');
-await callPageTool(page, 'prepare_handoff', { target: OPUS, reason: 'Try the same model again' });
-await visit(page, '#/activity');
-await shows(page, 'prepare_handoff');
-await page.click('.entry summary');
-await shows(page, 'Output');
-await capture(page, 'activity');
-
-await visit(page, '#/replay');
-await shows(page, 'Approval requested');
-await capture(page, 'replay');
-
-await openPalette(page);
-await capture(page, 'palette');
-await page.keyboard.press('Escape');
-await captureWorkflows(page, machine, relay, capture);
-await captureAccess(page, machine, relay, capture);
+if (folder) mkdirSync(folder, { recursive: true });
+await tour(async (page, view) => {
+  const picture = PICTURES[view];
+  if (picture) {
+    await setLook(page, { ...DESKTOP, height: picture.height, deviceScaleFactor: 1.5 }, 'dark');
+    await page.screenshot({ path: join(CHECKOUT, `docs/images/${picture.name}.png`) });
+    await page.setViewport(DESKTOP);
+  }
+  if (!folder) return;
+  await inEveryLook(page, (width, theme) =>
+    page.screenshot({ path: join(folder, `${view}-${width}-${theme}.png`), fullPage: true }),
+  );
+});

@@ -172,10 +172,16 @@ test('dispatch pauses at a press, and resumes only once approved', async ({ page
   await shows(page, 'Pause dispatch');
 });
 
-test('the hosted demo says that jobs are not part of it', async ({ tab }) => {
+test('the hosted demo says that jobs, the deck and costs are not part of it', async ({ tab }) => {
   await using site = await hostDemo();
   await tab.goto(site.url);
-  for (const [view, heading] of Object.entries({ jobs: 'Jobs', diagnostics: 'Diagnostics', setup: 'Providers' })) {
+  for (const [view, heading] of Object.entries({
+    deck: 'Deck',
+    costs: 'Costs',
+    jobs: 'Jobs',
+    diagnostics: 'Diagnostics',
+    setup: 'Providers',
+  })) {
     await visit(tab, `#/${view}`);
     await shows(tab, heading, 'main h1');
     await shows(tab, 'This is not in the demo', 'main');

@@ -3,8 +3,7 @@ import { confirmPasskey, namePasskey, plugIn } from '../../tests/console/authent
 import { press, shows, visitSession } from '../../tests/console/page.ts';
 import type { Machine } from '../../tests/rig/machine.ts';
 import type { Relay } from '../../tests/rig/relay.ts';
-
-export type Capture = (page: Page, view: string) => Promise<void>;
+import type { Capture } from './capture.ts';
 
 /** Walks through passkeys and the emergency stop. It leaves the relay paused. */
 export async function captureAccess(page: Page, machine: Machine, relay: Relay, capture: Capture): Promise<void> {

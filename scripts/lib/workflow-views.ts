@@ -3,7 +3,7 @@ import { press, shows, visit } from '../../tests/console/page.ts';
 import type { Machine } from '../../tests/rig/machine.ts';
 import type { Relay } from '../../tests/rig/relay.ts';
 import { answerStep, approveNext, claimStep, hostStep, RUNS, TEMPLATES } from '../../tests/rig/workflows.ts';
-import type { Capture } from './access-views.ts';
+import type { Capture } from './capture.ts';
 
 const TEMPLATE = {
   id: 'fix-and-review',

@@ -39,7 +39,8 @@ export function ActionStanding({ id, events, overview }: Props) {
   const pending = overview.actions.find((action) => action.id === id);
   if (pending) return <RequestCard action={pending} overview={overview} leading={false} />;
 
-  const latest = events.findLast(({ kind, data }) => data?.action_id === id && KINDS.includes(kind));
+  const own = events.filter(({ data }) => data?.action_id === id);
+  const latest = own.at(-1);
   const look = latest?.data?.ok === false ? FAILED : LOOKS[latest?.kind ?? ''];
   if (!latest || !look) return null;
   const [word, tone, icon] = look;
@@ -50,7 +51,7 @@ export function ActionStanding({ id, events, overview }: Props) {
         <Badge tone={tone} icon={icon}>
           {word}
         </Badge>
-        {visible(latest.summary)}
+        {visible((look === FAILED ? latest : (own[0] ?? latest)).summary)}
       </p>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard scrolls only what it can focus. */}
       {output && <pre tabIndex={0}>{visible(output)}</pre>}

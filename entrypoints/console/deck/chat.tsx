@@ -11,7 +11,7 @@ import { ActionStanding, useActionEvents } from './action-standing.tsx';
 import { Composer } from './composer.tsx';
 import type { Chat, Unanswered } from './use-chat.ts';
 
-const EXAMPLES = ['tasks p0', 'costs by model', 'What did we spend this month?'];
+const EXAMPLES = ['tasks p0', 'costs by model', 'help'];
 
 /** The end of the log stays in view as it grows, unless the person has scrolled back. */
 function useFollowedEnd() {
@@ -65,11 +65,13 @@ function Welcome({ onSay }: { onSay: Say }) {
         A filter is answered at once. A question goes to your own Claude Code or Codex, which picks the charts; every
         number comes from the relay.
       </p>
-      {EXAMPLES.map((line) => (
-        <Button key={line} onPress={() => onSay(line)}>
-          {line}
-        </Button>
-      ))}
+      <div class="chips row wrap">
+        {EXAMPLES.map((line) => (
+          <button key={line} type="button" onClick={() => onSay(line)}>
+            {line}
+          </button>
+        ))}
+      </div>
     </div>
   );
 }

@@ -1,6 +1,5 @@
 import { Download, FolderGit2 } from 'lucide-preact';
 import type { Overview } from '../../../shared/api.ts';
-import { queryString } from '../../../shared/client/connection.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
@@ -22,11 +21,11 @@ function Head({ projects, screen }: { projects: ListedProject[]; screen: Viewscr
   const { project } = wanted.value;
   const only = projects.length === 1 ? projects[0]?.id : undefined;
   const exported = project || only;
-  async function save(name: string, format: string) {
-    download(name, await relay.file(`deck/export?${queryString({ project: exported, format })}`));
+  async function save(name: string, route: string) {
+    download(name, await relay.file(`deck/projects/${encodeURIComponent(exported ?? '')}/${route}`));
   }
   return (
-    <div class="deck-tools row wrap">
+    <div class="deck-tools row">
       <Select label="Project" value={project} onPick={({ value }) => screen.ask({ project: value })}>
         <option value="">All projects</option>
         {projects.map(({ id, name }) => (
@@ -37,11 +36,11 @@ function Head({ projects, screen }: { projects: ListedProject[]; screen: Viewscr
       </Select>
       {exported && (
         <>
-          <Button onPress={() => attempt(save('BRIDGE.md', 'markdown'))}>
+          <Button onPress={() => attempt(save('BRIDGE.md', 'bridge.md'))}>
             <Download />
             BRIDGE.md
           </Button>
-          <Button onPress={() => attempt(save(`${exported}.json`, 'json'))}>
+          <Button onPress={() => attempt(save(`${exported}.json`, 'export'))}>
             <Download />
             JSON
           </Button>
@@ -62,20 +61,21 @@ function Panes({ overview, projects, screen }: Props) {
   const inScope = projects.filter(({ id }) => [id, ''].includes(wanted.value.project));
   const waiting = inScope.reduce((sum, { open_decisions }) => sum + open_decisions, 0);
   return (
-    <>
-      {!projects.length && (
-        <Notice icon={FolderGit2}>
-          <p>
-            <strong>No projects yet.</strong> Run this in a repository, and the agents there can report in.
-          </p>
-          <CopyableCommand command={`${overview.command} project add`} />
-        </Notice>
-      )}
-      <div class="deck">
-        <ChatPane chat={chat} overview={overview} onRedraw={(plan) => screen.ask({ plan })} />
+    <div class="deck">
+      <ChatPane chat={chat} overview={overview} onRedraw={(plan) => screen.ask({ plan })} />
+      <div class="page">
+        {' '}
+        {!projects.length && (
+          <Notice icon={FolderGit2}>
+            <p>
+              <strong>No projects yet.</strong> Run this in a repository, and the agents there can report in.
+            </p>
+            <CopyableCommand command={`${overview.command} projects add`} />
+          </Notice>
+        )}
         <ViewscreenPane screen={screen} waiting={waiting} onSay={chat.say} />
       </div>
-    </>
+    </div>
   );
 }
 

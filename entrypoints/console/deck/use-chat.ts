@@ -3,7 +3,7 @@ import { useMemo } from 'preact/hooks';
 import { problemOf } from '../../../shared/client/connection.ts';
 import type { View } from '../../../shared/deck/view.ts';
 import type { Problem } from '../../../shared/refusal.ts';
-import { changesDeck, deck } from '../relay/deck.ts';
+import { deck } from '../relay/deck.ts';
 import { useLive } from '../relay/live.ts';
 import { wanted } from './use-viewscreen.ts';
 
@@ -23,7 +23,7 @@ export type Chat = ReturnType<typeof useChat>;
 
 /** A filter is answered at once, so it need not wait behind a question. */
 export function useChat(onView: (view: View) => unknown) {
-  const turns = useLive(deck.turns, changesDeck);
+  const turns = useLive(deck.turns, ({ kind }) => kind === 'chat_turn');
   const unanswered = useMemo(() => signal<Unanswered[]>([]), []);
 
   async function say(text: string) {
@@ -42,6 +42,8 @@ export function useChat(onView: (view: View) => unknown) {
       await turns.reload();
       unanswered.value = others();
     } catch (error) {
+      // The relay keeps a refusal as a turn, which then takes this line's place.
+      await turns.reload();
       unanswered.value = [...others(), { ...line, problem: stopped.signal.aborted ? STOPPED : problemOf(error) }];
     }
   }

@@ -26,7 +26,12 @@ export function ViewscreenPane({ screen: { shown, problem, reload, ask }, waitin
     <section ref={element} class="viewscreen" aria-label="Viewscreen">
       <nav class="chips row wrap" aria-label="Quick views">
         {QUICK_VIEWS.map((plan) => (
-          <button key={plan} type="button" aria-pressed={wanted.value.plan === plan} onClick={() => ask({ plan })}>
+          <button
+            key={plan}
+            type="button"
+            aria-pressed={String(wanted.value.plan) === plan}
+            onClick={() => ask({ plan })}
+          >
             {sentenceCase(plan)}
             {plan === 'decisions' && waiting > 0 && <b class="count">{waiting}</b>}
           </button>

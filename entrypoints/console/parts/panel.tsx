@@ -4,10 +4,11 @@ interface Props {
   title: string;
   /** Stands at the end of the heading's row. */
   aside?: ComponentChildren;
+  foot?: ComponentChildren;
   children: ComponentChildren;
 }
 
-export function Panel({ title, aside, children }: Props) {
+export function Panel({ title, aside, foot, children }: Props) {
   return (
     <section class="card" aria-label={title}>
       <header class="card-head">
@@ -15,6 +16,7 @@ export function Panel({ title, aside, children }: Props) {
         {aside}
       </header>
       <div class="card-body">{children}</div>
+      {foot}
     </section>
   );
 }

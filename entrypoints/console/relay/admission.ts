@@ -19,7 +19,7 @@ export interface AdmissionState {
 }
 
 export interface Admission extends AdmissionState {
-  /** Posts to a path under /v1/bridge/. Resolves to the result, or to null if there is none; it never rejects. */
+  /** Posts to a path as `askBridge` does. Resolves to the result, or to null if there is none; it never rejects. */
   submit<Result extends object>(path: string, body?: object): Promise<Result | null>;
 }
 

@@ -22,9 +22,9 @@ export interface JobPage {
   next: string | null;
 }
 
-/** `path` is under /v1/bridge/, and a `body` makes it a POST. */
+/** `path` is under /v1/bridge/ unless it starts with a slash, and a `body` makes it a POST. */
 export const askBridge = <T>(path: string, options?: Parameters<typeof relay.json>[1]) =>
-  relay.json<T>(`/v1/bridge/${path}`, options);
+  relay.json<T>(path.startsWith('/') ? path : `/v1/bridge/${path}`, options);
 
 export const jobPath = (id: string, part?: string) => `jobs/${encodeURIComponent(id)}${part ? `/${part}` : ''}`;
 

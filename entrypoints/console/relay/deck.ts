@@ -1,3 +1,4 @@
+import type { COSTS_CHANGED } from '../../../shared/costs/report.ts';
 import type { Project } from '../../../shared/deck/model.ts';
 import type { Reply, Turn, View } from '../../../shared/deck/view.ts';
 import type { JournalEvent } from '../../../shared/events.ts';
@@ -9,7 +10,7 @@ export type ListedProject = Project & { open_decisions: number };
 export const timeZone = () => Intl.DateTimeFormat().resolvedOptions().timeZone;
 
 export const changesDeck = ({ kind }: JournalEvent) => kind.startsWith('deck_');
-export const changesCosts = ({ kind }: JournalEvent) => kind === 'costs_changed';
+export const changesCosts = ({ kind }: JournalEvent) => kind === ('costs_changed' satisfies typeof COSTS_CHANGED);
 
 /** An empty id stands for all projects. */
 const within = (project: string) => ({ project: project || undefined, time_zone: timeZone() });

@@ -2,6 +2,7 @@ import { Bot, X } from 'lucide-preact';
 import { useState } from 'preact/hooks';
 import { Button } from '../../../shared/ui/button.tsx';
 import { CopyButton } from '../../../shared/ui/copy.tsx';
+import { route } from '../route.ts';
 import { webMcp } from '../webmcp.ts';
 import { openOverlay } from './overlay.ts';
 
@@ -10,9 +11,12 @@ export const AGENT_PROMPT =
   'the best one that fits and costs nothing extra. Wait for my approval, then execute it. If no switch can help, ' +
   'tell me why.';
 
+/** The views on which a browser agent's work shows. */
+const ABOUT_SESSIONS = ['sessions', 'session', 'activity'];
+
 export function AgentBanner() {
   const [dismissed, setDismissed] = useState(false);
-  if (dismissed) return null;
+  if (dismissed || !ABOUT_SESSIONS.includes(route.value.view)) return null;
   const unavailable = webMcp.value.is === 'off' || webMcp.value.is === 'refused';
   return (
     <aside class="agent-banner" aria-label="Prompt for a browser agent">

@@ -20,6 +20,7 @@ import { TopBar } from './top-bar.tsx';
 
 const AccessPage = lazy(async () => (await import('../access/access-page.tsx')).AccessPage);
 const ActivityPage = lazy(async () => (await import('../activity/activity-page.tsx')).ActivityPage);
+const CostsPage = lazy(async () => (await import('../costs/costs-page.tsx')).CostsPage);
 const DeckPage = lazy(async () => (await import('../deck/deck-page.tsx')).DeckPage);
 const DiagnosticsPage = lazy(async () => (await import('../diagnostics/diagnostics-page.tsx')).DiagnosticsPage);
 const JobsPage = lazy(async () => (await import('../jobs/jobs-page.tsx')).JobsPage);
@@ -41,6 +42,8 @@ function CurrentView({ overview }: { overview: Overview }) {
       return <SessionPage key={current.key} sessionKey={current.key} overview={overview} />;
     case 'deck':
       return <DeckPage overview={overview} />;
+    case 'costs':
+      return <CostsPage overview={overview} />;
     case 'jobs':
       return <JobsPage overview={overview} selected={current.id} />;
     case 'setup':

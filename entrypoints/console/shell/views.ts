@@ -5,6 +5,7 @@ import {
   Inbox,
   ListChecks,
   Radar,
+  Receipt,
   Settings2,
   ShieldCheck,
   Stethoscope,
@@ -13,6 +14,7 @@ import {
 import {
   ACCESS_HREF,
   ACTIVITY_HREF,
+  COSTS_HREF,
   DECK_HREF,
   DIAGNOSTICS_HREF,
   JOBS_HREF,
@@ -25,7 +27,8 @@ import {
 
 export const VIEWS = {
   sessions: { title: 'Sessions', href: SESSIONS_HREF, icon: Inbox, key: 'S' },
-  deck: { title: 'Deck', href: DECK_HREF, icon: Radar, key: 'D' },
+  deck: { title: 'Deck', href: DECK_HREF, icon: Radar, Receipt, key: 'D' },
+  costs: { title: 'Costs', href: COSTS_HREF, icon: Receipt, key: 'C' },
   jobs: { title: 'Jobs', href: JOBS_HREF, icon: ListChecks, key: 'J' },
   workflows: { title: 'Workflows', href: WORKFLOWS_HREF, icon: Workflow, key: 'W' },
   limits: { title: 'Limits', href: LIMITS_HREF, icon: Gauge, key: 'L' },

@@ -1,7 +1,7 @@
 import { visible } from '../../../shared/text.ts';
-import { Figure } from './amount.tsx';
 import { type Chart, ChartCard, colourOf, Swatch } from './charts/chart-card.tsx';
 import { extentOf, placeOn, stack } from './charts/scale.ts';
+import { Figure } from './figure.tsx';
 
 /** The parts are never added up, as real spend and shadow cost make no sum. */
 function Values({ values, unit }: Pick<Chart, 'unit'> & Pick<Chart['points'][number], 'values'>) {

@@ -1,8 +1,9 @@
+import type { Precision } from '../../../shared/amount.ts';
 import type { Column, Row } from '../../../shared/deck/view.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
-import { Figure, type Precision } from './amount.tsx';
+import { Figure } from './figure.tsx';
 import { toneOf } from './widget-card.tsx';
 import type { Say } from './widget-list.tsx';
 
@@ -51,13 +52,14 @@ function Replies({ replies = [], onSay }: Pick<Row, 'replies'> & { onSay: Say })
 /** The rows of a table widget, or the numbers behind a chart. */
 export function Grid({ label, columns, rows, precision, onSay }: Props) {
   const say = rows.some(({ replies }) => replies?.length) && onSay;
+  const filled = [...columns.entries()].filter(([place]) => rows.some(({ cells }) => cells[place] !== ''));
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard scrolls only what it can focus.
     <div class="grid" tabIndex={0}>
       <table aria-label={visible(label)}>
         <thead>
           <tr>
-            {columns.map(({ title, unit }) => (
+            {filled.map(([, { title, unit }]) => (
               <th scope="col" data-unit={unit}>
                 {visible(title)}
               </th>
@@ -72,7 +74,7 @@ export function Grid({ label, columns, rows, precision, onSay }: Props) {
         <tbody>
           {rows.map(({ id, cells, tone, replies }) => (
             <tr key={id}>
-              {columns.map(({ title, unit }, place) => (
+              {filled.map(([place, { title, unit }]) => (
                 <td
                   data-unit={unit}
                   data-title={visible(title)}

@@ -1,25 +1,26 @@
+import { amountText } from '../../../shared/amount.ts';
 import type { Stat } from '../../../shared/deck/view.ts';
 import { visible } from '../../../shared/text.ts';
 import { percent } from '../../../shared/ui/format.ts';
 import { Gauge } from '../../../shared/ui/gauge.tsx';
-import { amountText, Figure } from './amount.tsx';
+import { Figure } from './figure.tsx';
 import { toneOf, type WidgetOf } from './widget-card.tsx';
 
 function Tile({ label, value, unit, cap, note, tone }: Stat) {
   const share = cap && value !== null ? value / cap : undefined;
+  const used = cap !== undefined && `${share === undefined ? 'Cap' : `${percent(share)} of`} ${amountText(cap, unit)}`;
   return (
     <div class="stat" data-tone={toneOf(tone)}>
       <dt>{visible(label)}</dt>
       <dd class="stat-value">
         <Figure value={value} unit={unit} />
       </dd>
-      {cap !== undefined && (
-        <dd class="stat-cap">
-          {share !== undefined && <Gauge label={visible(label)} value={share} tone={toneOf(tone)} />}
-          {share === undefined ? 'Cap' : `${percent(share)} of`} {amountText(cap, unit)}
+      {share !== undefined && (
+        <dd>
+          <Gauge label={visible(label)} value={share} tone={toneOf(tone)} />
         </dd>
       )}
-      {note && <dd>{visible(note)}</dd>}
+      {(used || note) && <dd>{visible([used, note].filter(Boolean).join(' · '))}</dd>}
     </div>
   );
 }

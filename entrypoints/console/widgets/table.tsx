@@ -1,5 +1,5 @@
+import { amountText } from '../../../shared/amount.ts';
 import { Prose } from '../parts/prose.tsx';
-import { amountText } from './amount.tsx';
 import { Grid } from './grid.tsx';
 import { WidgetCard, type WidgetOf } from './widget-card.tsx';
 import type { Say } from './widget-list.tsx';

@@ -1,8 +1,9 @@
 import { type Signal, useSignal } from '@preact/signals';
+import { amountText } from '../../../shared/amount.ts';
 import { visible } from '../../../shared/text.ts';
-import { amountText, Figure } from './amount.tsx';
 import { type Chart, ChartCard, colourOf, Swatch } from './charts/chart-card.tsx';
 import { axisOf, extentOf, placeOn, stack } from './charts/scale.ts';
+import { Figure } from './figure.tsx';
 
 const DATES_ON_AXIS = 6;
 

@@ -1,7 +1,7 @@
 import { useId } from 'preact/hooks';
+import { amountText } from '../../../../shared/amount.ts';
 import type { MapNode } from '../../../../shared/deck/view.ts';
 import { visible } from '../../../../shared/text.ts';
-import { amountText } from '../amount.tsx';
 import './diagram.css';
 import { type Graph, type Link, linkKey } from './graph.ts';
 import type { Box, Point } from './layout.ts';

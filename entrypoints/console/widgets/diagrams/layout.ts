@@ -49,7 +49,7 @@ function leaving(points: Point[], frame: Box): Point[] {
 
 export function layOut({ nodes, links }: Shape): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ compound: true, multigraph: true });
-  graph.setGraph({ nodesep: 28, edgesep: 14, ranksep: 44, marginx: 20, marginy: 20 });
+  graph.setGraph({ nodesep: 28, edgesep: 14, ranksep: 56, marginx: 20, marginy: 20 });
   // dagre keeps nodes in plain objects, where an id such as "constructor" is taken.
   const name = (id: string) => `#${id}`;
   for (const { id } of nodes) graph.setNode(name(id), { ...NODE });

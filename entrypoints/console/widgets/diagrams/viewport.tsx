@@ -5,7 +5,7 @@ import { Button } from '../../../../shared/ui/button.tsx';
 import type { Box } from './layout.ts';
 
 /** A drawing opens no smaller than this, so that its names can be read. */
-const READABLE = 0.75;
+const READABLE = 0.7;
 const [LEAST, MOST, STEP] = [0.05, 2, 1.3];
 const TALLEST = 620;
 
