@@ -1,7 +1,11 @@
+import { mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect } from 'vitest';
+import { EVENT_CATEGORIES } from '../shared/events.ts';
 import { FEATURE_TOOLS, REPORTING_TOOLS } from '../shared/tools/feature-table.ts';
 import { PAGE_TOOLS } from '../shared/tools/table.ts';
 import { test } from './console/fixture.ts';
+import { Transcript } from './console/transcript.ts';
 import { overHttp, overStdio } from './rig/mcp.ts';
 import { queryStore } from './rig/owner.ts';
 import { hostStep, TEMPLATES } from './rig/workflows.ts';
@@ -148,4 +152,33 @@ test('one client starts a job and a workflow, and another answers them as a host
   expect((await app.call('bridge_status')).hosts).toMatchObject([{ name: 'My desk' }]);
   await host.call('bridge_host_heartbeat', { host_id: 'desk', disconnect: true });
   expect((await app.call('bridge_status')).hosts).toEqual([]);
+});
+
+test("a token that is bound to a project reads nothing of another's deck or costs", async ({ machine, relay }) => {
+  for (const [name, tokens] of Object.entries({ shop: 1000, blog: 20 })) {
+    const cwd = join(machine.home, name);
+    mkdirSync(cwd);
+    const agent = await overStdio(machine, { cwd });
+    await agent.call('bridge_task', { title: `Plan of the ${name}` });
+    await agent.call('bridge_ask', { question: `Question of the ${name}` });
+    new Transcript(machine, cwd).prompt('Work').answer('claude-opus-4-5', 'Done', tokens);
+  }
+  const create = (...flags: string[]) => machine.bridgedeck('token', 'create', 'bound', '--project', ...flags);
+  expect((await create('absent', '--scope', 'report')).stderr).toContain('no project "absent"');
+  expect((await create('shop', '--scope', 'admin')).stderr).toContain('cannot be bound');
+  const token = (await create('shop', '--scope', 'read,report')).stdout.trim();
+  expect((await machine.bridgedeck('token', 'list')).stdout).toMatch(/^bound +read,report +shop /m);
+
+  const client = await overHttp(machine, relay, token);
+  expect((await client.call('bridge_task', { project: 'blog' })).error.code).toBe('PROJECT_NOT_FOUND');
+  const paths = ['overview', 'deck/projects', 'deck/chat', ...EVENT_CATEGORIES.map((one) => `journal?category=${one}`)];
+  const answers = await Promise.all(paths.map((path) => relay.get(`/relay/api/${path}`, { token })));
+  expect(answers.map(({ status }) => status)).toEqual(paths.map(() => 200));
+  const seen = JSON.stringify([answers, await client.call('bridge_brief'), await client.call('get_replay')]);
+  expect(seen).toContain('Plan of the shop');
+  expect(seen).not.toContain('of the blog');
+
+  const inputTokens = async (options?) => (await relay.get('/relay/api/costs', options)).body.totals.input_tokens;
+  await expect.poll(inputTokens).toBe(1020);
+  expect(await inputTokens({ token })).toBe(1000);
 });

@@ -61,7 +61,7 @@ export function createServer(source: ToolSource): Server {
   server.setRequestHandler('tools/call', async ({ params: { name, arguments: sent = {} } }, { mcpReq }) => {
     // A model does not know its session's id, and a run's costs are found by it.
     const input =
-      name === reportTool.name ? { ...sent, session_id: sent.session_id ?? source.sessionOf(mcpReq._meta) } : sent;
+      name === reportTool.name ? { ...sent, session_id: sent.session_id || source.sessionOf(mcpReq._meta) } : sent;
     return framed(await source.call({ id: mcpReq.id, name, input, signal: mcpReq.signal }).catch(refused));
   });
   return server;
