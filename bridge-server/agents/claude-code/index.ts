@@ -19,8 +19,6 @@ import { watchConfigFolder } from './watch.ts';
 
 const SOURCE = 'claude-code';
 
-export { configFolders };
-
 export function claudeCode({ paths, command }: AgentSetup): Adapter {
   const { chosenFolder, usualFolder, mainFolder } = configFolders();
   const settings = join(mainFolder, 'settings.json');
