@@ -11,6 +11,7 @@ import { LONGEST_LINE, parseJson } from '../agents/json-lines.ts';
 import type { ModelResponse, UsageReader } from '../agents/usage-reader.ts';
 import { type Bookmark, readTranscript, unread } from './read-transcript.ts';
 
+const RUNS = { seed: 1, numRuns: 150 };
 const folder = mkdtempSync(join(tmpdir(), 'bridgedeck-'));
 const path = join(folder, 'transcript.jsonl');
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -107,9 +108,9 @@ describe.each([
     { size: 'medium', maxLength: 25 },
   );
 
-  test('agrees with a full parse in any key order, whatever the messages hold and wherever a chunk ends', () => {
+  test('agrees with a full parse in any key order, whatever the messages hold and wherever a chunk ends', async () => {
     const ending = fc.constantFrom('\n', '\r\n');
-    fc.assert(
+    await fc.assert(
       fc.property(lines, ending, fc.integer({ min: 1, max: 5000 }), (lines, ending, chunkSize) => {
         writeFileSync(path, lines.map((line) => line + ending).join(''));
         const { responses, mark } = read(reader, undefined, chunkSize);
@@ -118,11 +119,12 @@ describe.each([
         const outputs = lines.map((line) => usageOf(JSON.parse(line))?.output_tokens).filter(Boolean);
         expect(responses.map(({ output }) => output).filter(Boolean)).toEqual(outputs);
       }),
+      RUNS,
     );
   });
 
-  test('finds the same responses when the file grows in pieces that end anywhere', () => {
-    fc.assert(
+  test('finds the same responses when the file grows in pieces that end anywhere', async () => {
+    await fc.assert(
       fc.property(lines, fc.array(fc.nat(), { maxLength: 5 }), (lines, cuts) => {
         const bytes = Buffer.from(lines.map((line) => `${line}\n`).join(''));
         const ends = [...cuts.map((cut) => cut % (bytes.length + 1)), bytes.length].sort((a, b) => a - b);
@@ -138,11 +140,12 @@ describe.each([
         expect(found).toEqual(new Map(parseInFull(reader, lines).responses.map((response) => [response.id, response])));
         expect(mark).toMatchObject({ unreadable: 0, lines: lines.length, offset: bytes.length });
       }),
+      RUNS,
     );
   });
 
-  test('a line that was cut short never adds tokens, and the lines around it are kept', () => {
-    fc.assert(
+  test('a line that was cut short never adds tokens, and the lines around it are kept', async () => {
+    await fc.assert(
       fc.property(lines, lines, anyLine, fc.nat(), (before, after, victim, cut) => {
         const whole = JSON.stringify(victim);
         const stump = whole.slice(0, 1 + (cut % (whole.length - 1)));
@@ -152,6 +155,7 @@ describe.each([
         if (!stump.endsWith('}') || Buffer.byteLength(stump) < 500)
           expect(mark.unreadable_lines).toEqual([before.length + 1]);
       }),
+      RUNS,
     );
   });
 });
