@@ -1,8 +1,9 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect } from 'vitest';
 import { blockClaim, test } from './console/fixture.ts';
 import { Transcript } from './console/transcript.ts';
+import { CHECKOUT } from './rig/machine.ts';
 import { openStore, queryStore } from './rig/owner.ts';
 import { approveProposal, countDecisions, journalOf, proposalFor } from './rig/proposals.ts';
 import { startRelay } from './rig/relay.ts';
@@ -33,19 +34,24 @@ test('kill -9 under load loses no acknowledged event, open proposal or spent non
   expect(await machine.json('audit', 'verify')).toMatchObject({ ok: true });
 });
 
-test('a locked database is named, and a block that came meanwhile is not lost', async ({ machine, relay }) => {
+test('a locked database is named, and a block that came meanwhile is not lost', async ({ machine }) => {
   const transcript = new Transcript(machine).prompt('Fix the build');
+  const rollout = join(machine.codexDir, 'sessions/2027/01/02/rollout.jsonl');
+  mkdirSync(dirname(rollout), { recursive: true });
+  const relay = await startRelay(machine, ['--no-desktop-notify']);
   await relay.session({ id: transcript.id });
   {
     using other = openStore(machine);
     other.exec('BEGIN IMMEDIATE');
     transcript.overload();
+    copyFileSync(join(CHECKOUT, 'fixtures/codex/rollout-usage-limit.jsonl'), rollout);
     await until(() => relay.output().includes('Another program has the database locked'));
     const { status, body } = await relay.post('/relay/api/ingest', { state: { session_id: 'refused' } });
     expect([status, body.error.code]).toEqual([503, 'STORAGE_UNAVAILABLE']);
   }
   await relay.session({ id: transcript.id, status: 'blocked' });
-  expect(await relay.sessions()).toHaveLength(1);
+  await expect.poll(() => queryStore(machine, `SELECT 1 FROM sessions WHERE key LIKE 'codex:%'`)).toHaveLength(1);
+  expect(queryStore(machine, `SELECT 1 FROM sessions WHERE key LIKE 'claim:%'`)).toEqual([]);
 });
 
 test('retention removes old activity, sessions and file positions, and no decision', async ({ machine, relay }) => {

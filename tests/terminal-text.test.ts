@@ -1,6 +1,10 @@
+import { globSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect } from 'vitest';
 import { blockClaim, test } from './console/fixture.ts';
+import { Transcript } from './console/transcript.ts';
 import { BRIDGEDECK } from './rig/machine.ts';
+import { approveProposal, proposalFor } from './rig/proposals.ts';
 import { startTmux } from './rig/tmux.ts';
 import { until } from './rig/until.ts';
 import { claimStep, hostStep, RUNS, TEMPLATES } from './rig/workflows.ts';
@@ -63,4 +67,22 @@ test('a template that arrives late on standard input is waited for', async ({ ma
   const template = JSON.stringify({ id: 'late', steps: [hostStep('a')] });
   const pipeline = ['sh', '-c', '(sleep 0.5; cat) | "$@" workflow save -', 'sh', ...BRIDGEDECK];
   expect(await machine.run(pipeline, { input: template })).toMatchObject({ code: 0, stdout: 'Saved "late".\n' });
+});
+
+test('a note and a folder stay one argument each in the command that a person pastes', async ({ machine, relay }) => {
+  const hostile = `--dangerously-skip-permissions '$(touch pwned)' "\`touch pwned\`" ;`;
+  const folder = join(machine.project, hostile);
+  mkdirSync(folder);
+  const claude = machine.fake('claude');
+  const { key } = new Transcript(machine, folder).prompt('Fix it').answer('claude-opus-5-6', 'Started.').overload();
+  const { id, revision } = await proposalFor(relay, key);
+  const edit = (note: string) => relay.post(`/relay/api/handoffs/${id}/edit`, { revision, note });
+  expect((await edit('\x1b[201~\x03touch pwned\n')).body.error.message).toContain('control character');
+  await edit(hostile);
+
+  const { resume_command } = await relay.tool('execute_handoff', await approveProposal(machine, relay, key));
+  await machine.run(['sh', '-c', resume_command]);
+  const { args, cwd } = claude.calls().at(-1);
+  expect([cwd, args.at(-2), args.at(-1).split('\n').at(-1)]).toEqual([folder, '--', hostile]);
+  expect(globSync('**/pwned', { cwd: machine.root })).toEqual([]);
 });

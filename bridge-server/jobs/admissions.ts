@@ -16,6 +16,7 @@ import { forAudit } from './queue.ts';
 
 const TAB_GRANT = 'tab_grant';
 const LONGEST_KEY = 255;
+const MOST_WAITING_REQUESTS = 20;
 
 interface Operation<Input, Result> {
   /** Its input is kept as JSON while it waits for approval, and checked again. */
@@ -81,6 +82,14 @@ export function createAdmissions(db: Database, core: Core) {
     return profiles?.every((name) => granted.some(({ profile }) => profile === name)) ?? false;
   }
 
+  /** A browser agent could otherwise bury the person in questions, each of which is kept for good. */
+  function requireRoom(now: string): void {
+    const isWaiting = (action: Action) =>
+      [REQUEST, TAB_GRANT].includes(action.kind) && statusAt(action, now) === 'pending';
+    if (state.openActions().filter(isWaiting).length < MOST_WAITING_REQUESTS) return;
+    throw new Refusal('TOO_MANY', `${MOST_WAITING_REQUESTS} requests already wait for approval.`, 'Answer some first.');
+  }
+
   /** Only inside a transaction. What a browser asks for is the person's, like the jobs that come of it. */
   function ask(
     kind: string,
@@ -112,6 +121,7 @@ export function createAdmissions(db: Database, core: Core) {
           if (!isInBrowser(caller)) return operation.run(input, clientOf(caller), call);
           const { profiles, ...terms } = operation.describe(input);
           if (isGranted(tab, profiles, call.now)) return operation.run(input, PERSON, call);
+          requireRoom(call.now);
           return ask(REQUEST, { ...terms, payload: { operation: name, input, tab } }, after(call.now, HOUR), call);
         }
         const sent = operation.identity?.(input) ?? input;
@@ -142,6 +152,7 @@ export function createAdmissions(db: Database, core: Core) {
     /** Proposes that one tab may start work on one profile without asking, until midnight. */
     askForGrant: ({ caller, actor }: Incoming, profile: string) =>
       core.decide(actor, (call) => {
+        requireRoom(call.now);
         const midnight = iso(new Date().setHours(24, 0, 0, 0));
         const fields = [
           {

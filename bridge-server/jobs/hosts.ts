@@ -24,6 +24,8 @@ const LOST: Ending = {
   error: { code: 'LEASE_LOST', message: 'Its host stopped reporting. Check what it did, then retry.' },
 };
 
+const isConnected = ({ seen_at }: Host) => after(seen_at, LEASE) > iso(Date.now());
+
 /** Host conversations: a connected application claims a job under a lease, and each report carries the claim's fence. */
 export function createHosts(core: Core, table: JobTable, queue: Queue) {
   const hosts = new Map<string, Host>();
@@ -138,9 +140,10 @@ export function createHosts(core: Core, table: JobTable, queue: Queue) {
   return {
     // A browser agent must not answer in a host's name.
     routes: routes.map((route): Route => ({ ...route, handle: (request) => route.handle(requireHost(request)) })),
-    connected: () => [...hosts.values()].filter(({ seen_at }) => after(seen_at, LEASE) > iso(Date.now())),
+    connected: () => [...hosts.values()].filter(isConnected),
 
     async expireLeases(): Promise<void> {
+      for (const known of hosts.values()) if (!isConnected(known)) hosts.delete(known.id);
       const lapsed = (now: string) => leases().filter(({ lease_until }) => (lease_until ?? '') <= now);
       if (lapsed(iso(Date.now())).length)
         await core.change('relay', (call) => void lapsed(call.now).map((attempt) => end(attempt, LOST, call)));

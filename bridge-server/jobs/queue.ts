@@ -18,6 +18,7 @@ import type { JobTable } from './job-table.ts';
 import { type Profiles, routeOf } from './profiles.ts';
 
 const QUEUE_LIMIT = 1000;
+const MOST_WAITING_MESSAGES = 20;
 const LONGEST_OBSERVED_TEXT = 256 * 1024;
 /** A private key, which is the longest that redaction knows. */
 const LONGEST_SECRET = 16 * 1024;
@@ -172,6 +173,10 @@ export function createQueue(core: Core, table: JobTable, profiles: Profiles) {
       const job = find(id);
       const next = takeFollowUp(job);
       if (FINISHED.includes(job.status)) requireRoom();
+      if (!ofHandoff && table.messages(id).filter(({ queued }) => queued).length >= MOST_WAITING_MESSAGES) {
+        const message = `${MOST_WAITING_MESSAGES} messages already wait for ${id}.`;
+        throw new Refusal('TOO_MANY', message, 'Send it once the agent has taken those in.');
+      }
       say(job, 'user', text, call, ofHandoff);
       observe(job, call, 'message', text);
       return next === job ? job : move(next, call);

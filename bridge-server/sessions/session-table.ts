@@ -1,9 +1,11 @@
 import type { Cooldown } from '../../shared/sessions/cooldown.ts';
 import type { Meter } from '../../shared/sessions/headroom.ts';
-import type { Session } from '../../shared/sessions/session.ts';
+import { isClaim, type Session } from '../../shared/sessions/session.ts';
 import { iso } from '../../shared/time.ts';
 import type { Database } from '../store/database.ts';
 import type { Journal } from '../store/journal.ts';
+
+const MOST_KEPT = 100_000;
 
 export type SessionTable = ReturnType<typeof sessionTable>;
 
@@ -62,8 +64,11 @@ export function sessionTable(db: Database, journal: Journal, recentSpan: number)
     },
 
     prune(olderThan: string): void {
-      for (const session of sessions.values()) {
-        if (session.pid === null && session.updated_at < olderThan) set(session.key, undefined);
+      const closed = [...sessions.values()].filter(({ pid }) => pid === null);
+      // Anyone can make a claim, so claims go first.
+      closed.sort((a, b) => Number(isClaim(a)) - Number(isClaim(b)) || b.updated_at.localeCompare(a.updated_at));
+      for (const [place, { key, updated_at }] of closed.entries()) {
+        if (place >= MOST_KEPT || updated_at < olderThan) set(key, undefined);
       }
     },
   };

@@ -90,8 +90,6 @@ export function eventTable(db: Database) {
     after: (id: number, limit: number) =>
       db.docs<JournalEvent>(`${EVENTS} WHERE id > ? ORDER BY id LIMIT ?`, id, limit),
 
-    decisionsAfter: (id: number) => db.docs<Decision>(`${DECISIONS} AND id > ? ORDER BY id`, id),
-
     /** In batches, as the audit log only grows. */
     *auditLog(afterId = 0): Generator<Decision[]> {
       for (let cursor: number | undefined = afterId; cursor !== undefined; ) {

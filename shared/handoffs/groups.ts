@@ -12,25 +12,50 @@ import { payerOf } from '../sessions/cooldown.ts';
 import { sessionName } from '../sessions/session.ts';
 import { type Call, type Changes, merge, type State } from '../state.ts';
 import { label } from '../text.ts';
-import { type Case, caseOf } from './handoff.ts';
+import type { Case } from './handoff.ts';
 
 export const GROUP = 'handoff_group';
 
-const same = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
+type Row = Pick<Case, 'action' | 'session'>;
+
+const textOf = ({ label, value }: Field) => `${label}: ${value}`;
+
+/** A row's terms change only with its revision, so a proof over this covers them. */
+const payloadOf = (payer: string, rows: Row[]) => ({
+  payer,
+  rows: rows.map(({ action }) => [action.id, action.revision]),
+});
 
 /** What all rows have in common is shown once. Nothing that a row would show by itself is left out. */
-function groupTerms(payer: string, rows: Case[]): Terms {
-  const isCommon = (field: Field) => rows.every(({ action }) => action.fields.some((other) => same(other, field)));
-  const own = ({ action, session }: Case): Field => ({
+function groupTerms(payer: string, rows: Row[]): Terms {
+  const isIn = ({ action }: Row, { label, value }: Field) =>
+    action.fields.some((field) => field.label === label && field.value === value);
+  const common = rows[0]?.action.fields.filter((field) => rows.every((row) => isIn(row, field))) ?? [];
+  const shownOnce = common.map(textOf);
+  const own = ({ action, session }: Row): Field => ({
     label: label(sessionName(session), 16),
-    value: action.fields.flatMap((field) => (isCommon(field) ? [] : [`${field.label}: ${field.value}`])).join('\n'),
+    value: action.fields
+      .map(textOf)
+      .filter((text) => !shownOnce.includes(text))
+      .join('\n'),
   });
   return {
     tier: 1,
     title: `Continue ${rows.length} sessions that one limit stopped`,
-    fields: [...rows.map(own), ...(rows[0]?.action.fields.filter(isCommon) ?? [])],
-    payload: { payer, rows: rows.map(({ action }) => [action.id, action.revision, action.payload]) },
+    fields: [...rows.map(own), ...common],
+    payload: payloadOf(payer, rows),
     covers: rows.map(({ action }) => action.id),
+  };
+}
+
+/** The audit log has each row's fields already. With every revision repeating them, it would grow by the square. */
+function regrouped(group: Action, terms: Terms, call: Call): Changes {
+  const { actions, events = [] } = revise(group, terms, call);
+  const [before, now] = [new Set(group.covers), new Set(terms.covers)];
+  const change = { added: [...now.difference(before)], removed: [...before.difference(now)] };
+  return {
+    actions,
+    events: events.map((event) => ({ ...event, data: { ...event.data, fields: undefined, ...change } })),
   };
 }
 
@@ -46,18 +71,18 @@ function isGroupOf(action: Action, payer: string): boolean {
 export function regroup(state: State, call: Call): Changes | undefined {
   const pending = state.openActions().filter((action) => statusAt(action, call.now) === 'pending');
   const groups = pending.filter(({ kind }) => kind === GROUP);
-  const rows = pending
-    .flatMap(
-      (action) => (action.kind === 'handoff' && action.tier === 1 && caseOf(state, state.handoff(action.id))) || [],
-    )
-    .filter(({ session }) => session.block?.reach === 'account' && !session.rehearsal);
+  const rows = pending.flatMap((action) => {
+    const session = action.kind === 'handoff' && action.tier === 1 && state.session(action.session_key ?? '');
+    return session && session.block?.reach === 'account' && !session.rehearsal ? { action, session } : [];
+  });
   const limits = [...Map.groupBy(rows, ({ session }) => payerOf(session))].filter(([, cases]) => cases.length > 1);
 
   const changes = limits.flatMap(([payer, cases]) => {
+    const group = groups.find((action) => isGroupOf(action, payer));
+    if (JSON.stringify(group?.payload) === JSON.stringify(payloadOf(payer, cases))) return [];
     const terms = groupTerms(payer, cases);
     const announce = cases.some(({ action }) => action.announce);
-    const group = groups.find((action) => isGroupOf(action, payer));
-    if (group) return same(group.payload, terms.payload) ? [] : [revise({ ...group, announce }, terms, call)];
+    if (group) return [regrouped({ ...group, announce }, terms, call)];
     const about = { id: `g-${call.uuid().slice(0, 8)}`, kind: GROUP, session_key: null, announce, expires_at: null };
     return [propose(newAction({ ...terms, ...about }, call), call)];
   });

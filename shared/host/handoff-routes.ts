@@ -15,7 +15,8 @@ const choice = z.object({
   note: z
     .string()
     .max(NOTE_LIMIT)
-    .refine((note) => !note.includes('\0'), 'A NUL character cannot be passed to an agent')
+    // It ends up in a command that the person may paste, where a terminal would obey these inside any quotes.
+    .regex(/^[\P{Cc}\n\t]*$/u, 'A control character, such as NUL or Escape, cannot be passed to an agent')
     .optional(),
   allow_metered: z.boolean().optional(),
   when: z.enum(['now', 'at_reset']).optional(),

@@ -21,6 +21,7 @@ export function maySee(caller: Caller | null, client: unknown): boolean {
 
 /** Whether a caller may know of an event or an action. Those about another client's job are that client's. */
 export function isVisible(state: State, caller: Caller | null, about: Pick<NewEvent, 'session_key' | 'data'>): boolean {
+  if (caller?.project && (about.data?.project ?? caller.project) !== caller.project) return false;
   if (seesAllJobs(caller)) return true;
   const client = about.data?.client ?? state.session(about.session_key ?? '')?.job?.client;
   if (client !== undefined) return maySee(caller, client);
@@ -38,7 +39,7 @@ export function actionsFor<Shown extends Pick<ActionView, 'client' | 'session_ke
 
 /** The state without other clients' jobs and their sessions. */
 export function stateFor(state: State, caller: Caller | null): State {
-  if (seesAllJobs(caller)) return state;
+  if (seesAllJobs(caller) && !caller?.project) return state;
   const isOpen = (session_key: string) => isVisible(state, caller, { session_key });
   return {
     ...state,

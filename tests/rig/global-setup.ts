@@ -7,7 +7,7 @@ import { CHECKOUT } from './machine.ts';
 
 /** Builds once and fetches what the tests need. What cannot be fetched fails the run, so that nothing is skipped. */
 export async function setup(): Promise<void> {
-  for (const program of ['tmux', 'curl', 'git']) {
+  for (const program of ['tmux', 'curl', 'git', 'gh']) {
     if (!which.sync(program, { nothrow: true }) && !installSystemPackage(program)) {
       throw new Error(`The tests need ${program}. Install it with your system's package manager.`);
     }

@@ -3,6 +3,8 @@ import * as z from 'zod';
 // The parts of a transcript line that matter here. A field of an unexpected type reads as missing, so that a
 // change in one corner of the format does not hide a failure.
 const text = z.string().optional().catch(undefined);
+/** These are stored with the session, and sent with every list of sessions. */
+const name = z.string().max(4096).optional().catch(undefined);
 const flag = z.boolean().optional().catch(undefined);
 const count = z.number().nonnegative().max(1e11).optional().catch(undefined);
 const part = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape).optional().catch(undefined);
@@ -19,7 +21,7 @@ export const contentSchema = z.union([
   z.array(block),
 ]);
 
-const common = { timestamp: text, cwd: text, isSidechain: flag };
+const common = { timestamp: text, cwd: name, isSidechain: flag };
 const line = <Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) =>
   z.object({ type: z.literal(type), ...common, ...shape });
 
@@ -28,13 +30,13 @@ export const lineSchema = z.discriminatedUnion('type', [
     message: z.object({ content: contentSchema }),
     isMeta: flag,
     isCompactSummary: flag,
-    permissionMode: text,
+    permissionMode: name,
     origin: part({ kind: text }),
   }),
   line('assistant', {
     message: z.object({
       content: contentSchema,
-      model: text,
+      model: name,
       stop_reason: text,
       usage: part({
         input_tokens: count,
@@ -55,9 +57,9 @@ export const lineSchema = z.discriminatedUnion('type', [
     maxRetries: count,
     compactMetadata: part({ postTokens: count }),
   }),
-  line('api-request', { querySource: text, requestDigest: text, params: part({ model: text }) }),
-  line('api-request-route', { provider: text, credential: text }),
-  line('permission-mode', { permissionMode: text }),
+  line('api-request', { querySource: text, requestDigest: text, params: part({ model: name }) }),
+  line('api-request-route', { provider: name, credential: name }),
+  line('permission-mode', { permissionMode: name }),
   line('cost-state', {}),
 ]);
 

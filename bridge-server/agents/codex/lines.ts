@@ -5,6 +5,9 @@ import { limitsSchema } from './limits.ts';
 import { turnPolicySchema } from './permissions.ts';
 
 const words = z.string().nullish().catch(undefined);
+/** These are stored with the session, and sent with every list of sessions. */
+const name = z.string().max(4096);
+const place = name.nullish().catch(undefined);
 const tokens = z.number().positive().nullish().catch(undefined);
 
 const event = z.discriminatedUnion('type', [
@@ -35,7 +38,7 @@ const line = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('turn_context'),
     timestamp: words,
-    payload: turnPolicySchema.extend({ model: z.string(), cwd: words, comp_hash: words }),
+    payload: turnPolicySchema.extend({ model: name, cwd: place, comp_hash: place }),
   }),
 ]);
 
@@ -54,7 +57,7 @@ const headerLine = z.object({
   payload: z.object({
     id: z.guid(),
     timestamp: words,
-    cwd: words,
+    cwd: place,
     model_provider: words,
     forked_from_id: words,
     source: z.unknown().optional(),

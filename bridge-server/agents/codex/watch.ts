@@ -4,6 +4,7 @@ import type { Observation } from '../../../shared/sessions/observe.ts';
 import type { Session } from '../../../shared/sessions/session.ts';
 import { iso, SECOND } from '../../../shared/time.ts';
 import { every, oneAtATime } from '../../setup/timers.ts';
+import { isStorageFault } from '../../store/storage-fault.ts';
 import type { WatchOptions } from '../adapter.ts';
 import { isAbandoned, readRecent } from '../freshness.ts';
 import { folderWatches, namesIn } from '../watch-folder.ts';
@@ -20,13 +21,19 @@ export function watchCodexHome(home: string, options: WatchOptions) {
   const locks = writerLocks(home);
   const readers = new Map<string, () => Promise<void>>();
   const latest = new Map<string, string>();
+  /** A failure is a rollout's last line, so no later write would bring a read that was not stored back. */
+  const toRetry = new Set<string>();
   let starting = true;
   let isFound = false;
 
   function read(path: string): Promise<void> {
     const reader = readers.get(path) ?? followRollout(path, { sink, locks, latest, isStarting: () => starting });
     readers.set(path, reader);
-    return reader().catch(warn);
+    toRetry.delete(path);
+    return reader().catch((error) => {
+      if (isStorageFault(error)) toRetry.add(path);
+      warn(error);
+    });
   }
 
   /** The lock is looked at first, so that a process's last lines are read before it is called gone. */
@@ -83,6 +90,7 @@ export function watchCodexHome(home: string, options: WatchOptions) {
 
   // A killed process sends no event, and on macOS neither does a file that is still open.
   every(2 * SECOND, signal, () => (isFound && existsSync(sessions) ? refreshOpen() : discover()), warn);
+  every(2 * SECOND, signal, () => Promise.all([...toRetry].map(read)), warn);
   every(30 * SECOND, signal, discover, warn);
 
   return {
