@@ -8,6 +8,7 @@ import { CHECKOUT } from './rig/machine.ts';
 import { queryStore } from './rig/owner.ts';
 import { approveProposal, countDecisions } from './rig/proposals.ts';
 import { startRelay } from './rig/relay.ts';
+import { hostStep, RUNS, runOf, TEMPLATES } from './rig/workflows.ts';
 
 const QUIET = ['--no-desktop-notify'];
 
@@ -21,6 +22,11 @@ test('a restore brings the state back, but no revoked token, spent approval or j
   const token = await relay.token();
   const approval = await approveProposal(machine, relay, await blockClaim(relay, 'one'));
   const job = await runJob(machine, 'Send the invoices', '--mode', 'channel');
+  await relay.post(TEMPLATES, {
+    id: 'release',
+    steps: [hostStep('notes'), hostStep('ship', 'Ship', { needs: [], approval: true })],
+  });
+  const run = (await relay.post(RUNS, { templateId: 'release' })).body.id;
   await machine.json('costs', 'import', join(CHECKOUT, 'fixtures/bills/revenue.csv'));
 
   let writing = true;
@@ -49,7 +55,7 @@ test('a restore brings the state back, but no revoked token, spent approval or j
   expect((await machine.json('costs')).totals.revenue_usd).toBe(1328.51);
   expect(readFileSync(join(set_aside, 'audit.jsonl'), 'utf8')).toContain('token_revoked');
   using replaced = new DatabaseSync(join(set_aside, 'bridgedeck.db'));
-  expect(replaced.prepare('SELECT status FROM jobs').get()).toEqual({ status: 'succeeded' });
+  expect(replaced.prepare('SELECT status FROM jobs WHERE id = ?').get(job)).toEqual({ status: 'succeeded' });
 
   const again = Object.assign(await startRelay(machine, QUIET), { token: async () => token });
   expect((await again.get('/relay/api/overview', { token: leaked })).status).toBe(401);
@@ -57,6 +63,8 @@ test('a restore brings the state back, but no revoked token, spent approval or j
   await machine.json('unpause');
   expect((await again.tool('execute_handoff', approval)).error?.code).toBe('HANDOFF_REJECTED');
   expect(await jobOf(again, job)).toMatchObject({ status: 'paused', paused_for: 'person' });
+  expect(await runOf(again, run)).toMatchObject({ status: 'paused' });
+  expect((await again.overview()).actions.filter(({ kind }) => kind !== 'handoff')).toEqual([]);
   expect(await countDecisions(again, 'restored')).toBe(1);
   expect((await machine.json('audit', 'verify')).ok).toBe(true);
 });
