@@ -1,16 +1,19 @@
 import { dirname } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
+import { stampOf } from '../../bridge-server/agents/process-tree.ts';
 import { chainHash, type Decision } from '../../bridge-server/store/chain.ts';
 import { CHECKOUT, type Machine } from '../rig/machine.ts';
 import { tablesOf } from './files.ts';
 
-/** Each path of this machine, with what stands for it. Claude Code names a project's folder after its path. */
+/** Each path and id of this machine, with what stands for it. Claude Code names a project's folder after its path. */
 export function placeholders({ root }: Machine): [real: string, placeholder: string][] {
+  const bootId = stampOf(process.pid)?.match(/^[\w-]{36}/) ?? [];
   return [
     [root, '/machine'],
     [root.replace(/\W/g, '-'), '-machine'],
     [dirname(process.execPath), '/node'],
     [CHECKOUT, '/checkout'],
+    ...bootId.map((id): [string, string] => [id, 'boot']),
   ];
 }
 

@@ -115,6 +115,10 @@ describe('importing again', () => {
     expect(slots(readStatement(retyped))).toEqual(slots(readStatement(fixture('focus'))));
   });
 
+  test('accents are the same however they were composed', () => {
+    expect(readStatement(fixture('revenue').normalize('NFD'))).toEqual(readStatement(fixture('revenue')));
+  });
+
   test('corrected amounts, tags and options fill the same slots, and another account does not', () => {
     const first = slots(readStatement(fixture('focus')));
     const restated = fixture('focus').replace('1234.56', '1200').replace('""web""', '""cdn""');

@@ -21,7 +21,7 @@ const isBlank = (cell: string) => cell.trim() === '';
 
 /** Finds the first line that `recognise` takes for a header, under any delimiter, and splits what follows it. */
 export function findTable<T>(file: string, recognise: (header: Header) => T | undefined): [T, Table] | undefined {
-  const text = file.replace(/\r\n?/g, '\n');
+  const text = file.normalize().replace(/\r\n?/g, '\n');
   const top = text.slice(0, HEADER_WITHIN_CHARS).split('\n', HEADER_WITHIN_LINES);
   for (const [index, line] of top.entries()) {
     for (const delimiter of DELIMITERS) {

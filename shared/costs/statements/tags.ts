@@ -12,7 +12,7 @@ const tagsSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boole
 /** Vendors allow more in a tag than a label does: "Cost Center" = "R&D" becomes cost-center:r-d. */
 function toLabel(key: string, value: string): string[] {
   const tidy = (text: string, banned: RegExp, limit: number) =>
-    [...text.trim().toLowerCase().normalize().replace(banned, '-')].slice(0, limit).join('');
+    [...text.trim().toLowerCase().replace(banned, '-')].slice(0, limit).join('');
   const text = `${tidy(key, /[^\p{L}\p{N}_.-]+/gu, 40)}:${tidy(value, /[^\p{L}\p{N}_./-]+/gu, 80)}`;
   return labelSchema.safeParse(text).success ? [text] : [];
 }
