@@ -6,7 +6,7 @@ export interface Circumstances {
   session: string;
   directory: string;
   model: string;
-  /** The service tier, as the price table names it. */
+  /** The service tier, as `tariffOf` takes it. */
   tier: string;
   billing: Billing;
   /** Whose bill it would be on, as an imported statement names the vendor. Empty when unknown. */

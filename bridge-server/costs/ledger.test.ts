@@ -149,6 +149,22 @@ test('long context and tiers are priced for each response, even within one quart
   expect(await amounts({ by: 'session' })).toEqual({ f: 40, b: 7.5, l: 1.0275006 });
 });
 
+test.each([
+  ['claude-opus-5-6', { speed: 'fast' }, 0.141],
+  ['claude-opus-4-8', { speed: 'fast' }, 0.18875],
+  ['claude-sonnet-5-6', { inference_geo: 'us' }, 0.046025],
+  ['claude-haiku-5-5', { input_tokens: 90_000 }, 0.0634375],
+])('%s with %o costs what Claude Code 2.1.358 said that it did', async (model, more, usd) => {
+  const usage = {
+    ...{ input_tokens: 1000, output_tokens: 700, cache_read_input_tokens: 30_000, cache_creation_input_tokens: 5300 },
+    cache_creation: { ephemeral_5m_input_tokens: 300, ephemeral_1h_input_tokens: 5000 },
+    server_tool_use: { web_search_requests: 1 },
+    ...more,
+  };
+  append('one.jsonl', answer('a', { model, usage }));
+  expect((await ask()).totals.cost_usd).toBe(usd);
+});
+
 test("Codex's priority tier lasts until its settings change", async () => {
   const tier = (service_tier?: string) => ({
     type: 'event_msg',

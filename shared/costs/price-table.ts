@@ -3,7 +3,8 @@ import type { Price, Rates } from './settings.ts';
 // List prices of the vendors' own APIs, from two public data sets under the MIT licence:
 // - Pydantic's genai-prices 0.1.13 (https://github.com/pydantic/genai-prices), for the models released by 2026-10-15
 // - models.dev (https://models.dev), for fast mode and later models; the newest as @earendil-works/pi-ai 1.12.0 ships it
-// A tier for which neither states a price is left out, and so is unpriced.
+// Fast mode on Opus 5.6, 5 and 4.8, and the one-hour cache on the 5.6 models, are as Claude Code 2.1.358 charges them.
+// A tier for which no source states a price is left out, and so is unpriced.
 export const PRICES_OF = '2026-12-25';
 
 type Row = [input: number, output: number, cache_read?: number, cache_write?: number, cache_write_1h?: number];
@@ -16,30 +17,34 @@ const price = (row: Row, rest?: Partial<Price>): Price => ({ ...rates(...row), w
 const above = (tokens: number, ...row: Row) => ({ long_context: { above: tokens, ...rates(...row) } });
 
 const BATCH = { tiers: { batch: 0.5 } };
-const BATCH_AND_FAST = { tiers: { batch: 0.5, fast: 2 } };
+/** Since the 4.6 models, inference can be kept in the US. */
+const BATCH_AND_US = { tiers: { batch: 0.5, us: 1.1 } };
+const WITH_FAST = { tiers: { ...BATCH_AND_US.tiers, fast: 2 } };
 
 const ANTHROPIC: Record<string, Price[]> = {
-  'claude-fable-5-2': [price([8, 40, 0.2, 10, 16], { tiers: { fast: 2 } })],
-  'claude-fable-5-1': [price([10, 50, 0.25, 12.5, 20], BATCH)],
-  'claude-fable-5': [price([10, 50, 1, 12.5, 20], BATCH)],
-  'claude-opus-5-6': [price([4, 20, 0.2, 5, 8])],
-  'claude-opus-5-5': [price([4, 20, 0.2, 5, 8], BATCH_AND_FAST)],
-  'claude-opus-5 claude-opus-4-8 claude-opus-4-7 claude-opus-4-5': [price([5, 25, 0.5, 6.25, 10], BATCH)],
+  'claude-fable-5-2': [price([8, 40, 0.2, 10, 16], WITH_FAST)],
+  'claude-fable-5-1': [price([10, 50, 0.25, 12.5, 20], BATCH_AND_US)],
+  'claude-fable-5': [price([10, 50, 1, 12.5, 20], BATCH_AND_US)],
+  'claude-opus-5-6 claude-opus-5-5': [price([4, 20, 0.2, 5, 8], WITH_FAST)],
+  'claude-opus-5 claude-opus-4-8': [price([5, 25, 0.5, 6.25, 10], WITH_FAST)],
+  'claude-opus-4-7': [price([5, 25, 0.5, 6.25, 10], BATCH_AND_US)],
+  'claude-opus-4-5': [price([5, 25, 0.5, 6.25, 10], BATCH)],
   'claude-opus-4-6': [
     price([5, 25, 0.5, 6.25, 10], above(200_000, 10, 37.5, 1, 12.5, 20)),
-    price([5, 25, 0.5, 6.25, 10], { from: '2026-03-13', ...BATCH }),
+    price([5, 25, 0.5, 6.25, 10], { from: '2026-03-13', ...BATCH_AND_US }),
   ],
   'claude-opus-4-1 claude-opus-4-0 claude-opus-4': [price([15, 75, 1.5, 18.75, 30])],
-  'claude-sonnet-5-6': [price([2, 10, 0.1, 2.5, 4])],
-  'claude-sonnet-5-5': [price([2, 10, 0.1, 2.5, 4], BATCH)],
-  'claude-sonnet-5': [price([2, 10, 0.2, 2.5, 4], BATCH)],
+  'claude-sonnet-5-6 claude-sonnet-5-5': [price([2, 10, 0.1, 2.5, 4], BATCH_AND_US)],
+  'claude-sonnet-5': [price([2, 10, 0.2, 2.5, 4], BATCH_AND_US)],
   'claude-sonnet-4-6': [
     price([3, 15, 0.3, 3.75, 6], above(200_000, 6, 22.5, 0.6, 7.5, 12)),
-    price([3, 15, 0.3, 3.75, 6], { from: '2026-03-13', ...BATCH }),
+    price([3, 15, 0.3, 3.75, 6], { from: '2026-03-13', ...BATCH_AND_US }),
   ],
   'claude-sonnet-4-5': [price([3, 15, 0.3, 3.75, 6], { ...above(200_000, 6, 22.5, 0.6, 7.5, 12), ...BATCH })],
   'claude-sonnet-4-0 claude-sonnet-4 claude-3-7-sonnet claude-3-5-sonnet': [price([3, 15, 0.3, 3.75, 6])],
-  'claude-haiku-5-5': [price([0.1, 0.5, 0.01, 0.125, 0.2], { ...above(100_000, 0.5, 2.5, 0.05, 0.625, 1), ...BATCH })],
+  'claude-haiku-5-5': [
+    price([0.1, 0.5, 0.01, 0.125, 0.2], { ...above(100_000, 0.5, 2.5, 0.05, 0.625, 1), ...BATCH_AND_US }),
+  ],
   'claude-haiku-4-5': [price([1, 5, 0.1, 1.25, 2], BATCH)],
   'claude-3-5-haiku': [price([0.8, 4, 0.08, 1, 1.6])],
 };

@@ -54,9 +54,11 @@ export function priceList(overrides: Overrides): PriceList {
 /** What one of each quantity costs. A quantity that is missing has no price. */
 export type Tariff = Partial<Record<keyof Quantities, Money>>;
 
+/** `tier` may join several, as in `fast+us`. */
 export function tariffOf(price: Price | undefined, tier: string, promptTokens: number): Tariff {
-  const factor = tier === STANDARD_TIER ? 1 : own(price?.tiers, tier);
-  if (!price || factor === undefined) return {};
+  const factorOf = (name: string) => (name === STANDARD_TIER ? 1 : (own(price?.tiers, name) ?? NaN));
+  const factor = tier.split('+').reduce((product, name) => product * factorOf(name), 1);
+  if (!price || Number.isNaN(factor)) return {};
   const rates = price.long_context && promptTokens > price.long_context.above ? price.long_context : price;
   // Six decimals of a rate, four of a factor and six of "per million" make up Money's sixteen.
   const tariff: Tariff =

@@ -22,6 +22,7 @@ export const claudeCodeUsage: UsageReader = {
     const byLifetime = fieldsOf(usage.cache_creation);
     const cache_write_1h = countOf(byLifetime.ephemeral_1h_input_tokens);
     const written = countOf(usage.cache_creation_input_tokens);
+    const tier = usage.speed === 'fast' ? 'fast' : stringOf(usage.service_tier) || STANDARD_TIER;
     // A fork repeats its parent's lines under its own session id, and notes whose they were.
     const askedBy = stringOf(line.requestSessionId);
     return checked({
@@ -31,7 +32,7 @@ export const claudeCodeUsage: UsageReader = {
       session: askedBy || stringOf(line.sessionId),
       directory: stringOf(line.cwd),
       model: stringOf(message.model),
-      tier: usage.speed === 'fast' ? 'fast' : stringOf(usage.service_tier) || STANDARD_TIER,
+      tier: usage.inference_geo === 'us' ? `${tier}+us` : tier,
       billing: known.billing,
       vendor: known.vendor || vendorOfRoute(),
       input: countOf(usage.input_tokens),
