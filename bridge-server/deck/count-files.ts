@@ -32,9 +32,9 @@ function present(root: string, listed: string[]): string[] {
   const folders = [''];
   for (const folder of folders) {
     for (const entry of readdirSync(join(root, folder), { withFileTypes: true })) {
-      const path = folder + entry.name;
-      if (entry.isFile() && wanted.has(path.normalize())) files.push(path.normalize());
-      else if (entry.isDirectory() && wanted.has(`${path.normalize()}/`)) folders.push(`${path}/`);
+      const path = (folder + entry.name).normalize();
+      if (entry.isFile() && wanted.has(path)) files.push(path);
+      else if (entry.isDirectory() && wanted.has(`${path}/`)) folders.push(`${folder}${entry.name}/`);
     }
   }
   return files;
@@ -44,12 +44,12 @@ function present(root: string, listed: string[]): string[] {
 function covers(given: string): (file: string) => boolean {
   const path = given.normalize();
   const folder = `${path}/`;
-  const wildcard = path.search(/[*?{]/);
-  if (wildcard < 0) return (file) => file === path || file.startsWith(folder);
-  const start = path.slice(0, wildcard);
+  if (!/[*?{]/.test(path)) return (file) => file === path || file.startsWith(folder);
   const glob = path.replace(/[()[\]|+]/g, '\\$&');
-  const matches = picomatch([glob, `${glob}/**`], { dot: true, windows: false });
-  return (file) => file.startsWith(start) && matches(file);
+  const patterns = [glob, `${glob}/**`].map((one) => picomatch.makeRe(one, { dot: true, windows: false }));
+  // Most files lack one of the glob's plain words, and looking for those is several times faster than matching.
+  const words = path.replace(/\{.*/s, '').match(/[\w-]+/g) ?? [];
+  return (file) => words.every((word) => file.includes(word)) && patterns.some((pattern) => pattern.test(file));
 }
 
 function count(files: string[], paths: string[]): FileCount {
