@@ -1,10 +1,11 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
+import type { CostReport } from '../shared/costs/report.ts';
 import type { Decision, Project } from '../shared/deck/model.ts';
 import { test } from './console/fixture.ts';
 import { installGh } from './rig/github.ts';
-import { BRIDGEDECK, type Machine } from './rig/machine.ts';
+import { BRIDGEDECK, CHECKOUT, type Machine } from './rig/machine.ts';
 import { queryStore } from './rig/owner.ts';
 import { outputOf } from './rig/process.ts';
 import { journalOf } from './rig/proposals.ts';
@@ -126,6 +127,18 @@ test('the person is told of a decision, and only they answer it', async ({ machi
   const { decision } = await relay.tool<{ decision: Decision }>('bridge_ask', { question: 'Ship it?' });
   expect(await machine.json('answer', decision.id, 'Yes')).toMatchObject({ decision: { answer: 'Yes' } });
   expect(await relay.tool('bridge_brief')).toMatchObject({ decisions: { total: 0 }, answers: { total: 2 } });
+});
+
+test("a session's costs follow the labels of the task that it reported on", async ({ machine, relay }) => {
+  const session_id = '11111111-1111-4111-8111-111111111111';
+  const transcript = readFileSync(join(CHECKOUT, 'fixtures/claude-code/transcript.jsonl'), 'utf8');
+  writeFiles(machine.claudeDir, { [`projects/app/${session_id}.jsonl`]: transcript });
+  await machine.json('task', 'add', 'Summaries');
+  await relay.tool('bridge_report', { summary: 'Began', tasks: 'Summaries', session_id });
+  await relay.tool('bridge_task', { id: 'Summaries', labels: 'area:ai' });
+  const { rows, totals } = await machine.json<CostReport>('costs', '--by', 'label', '--project', 'app');
+  expect(totals.output_tokens).toBeGreaterThan(0);
+  expect(rows).toMatchObject([{ key: 'area:ai', output_tokens: totals.output_tokens }]);
 });
 
 test('merged pull requests become runs, once', async ({ machine, relay }) => {

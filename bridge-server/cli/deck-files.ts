@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { extname, join, resolve } from 'node:path';
+import { dirname, extname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parse as parseJsonc } from 'jsonc-parser';
 import writeFileAtomic from 'write-file-atomic';
@@ -8,7 +8,7 @@ import type { Imported } from '../../shared/deck/import.ts';
 import { isProjectFile, LARGEST_FILE, parseProjectFile } from '../../shared/deck/project-file.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { visible } from '../../shared/text.ts';
-import { treeAround } from '../deck/repository.ts';
+import { realDirectory, treeAround } from '../deck/repository.ts';
 import { readJsonFile } from '../setup/json-file.ts';
 import { type DeckClient, type InProject, openProject } from './deck-client.ts';
 import { answer, type Common, printJson } from './output.ts';
@@ -39,7 +39,9 @@ export async function exportProject(common: Common, file: string | undefined, fl
   if (file === '-') return void process.stdout.write(await markdownOf(deck));
   // In a worktree, the file belongs on that worktree's branch.
   const root = (flags.project ? undefined : treeAround(cwd)) ?? project.directory ?? cwd;
-  const path = file ? resolve(cwd, file) : join(root, 'BRIDGE.md');
+  const place = resolve(cwd, file ?? root);
+  const path = statSync(place, { throwIfNoEntry: false })?.isDirectory() || !file ? join(place, 'BRIDGE.md') : place;
+  realDirectory(dirname(path), 'Create it, or name another file.');
   const isJson = extname(path).toLowerCase() === '.json';
   const content = isJson ? `${JSON.stringify(await exported(), null, 2)}\n` : sealed(await markdownOf(deck));
   const there = existsSync(path) && !flags.force ? readFileSync(path, 'utf8') : '';

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import * as field from '../../shared/deck/fields.ts';
 import { get, type Incoming, post, type Route } from '../http/route.ts';
 import { answerAdmission } from '../jobs/admissions.ts';
+import type { Measurer } from './measurer.ts';
 import type { Projects } from './projects.ts';
 import type { Deck } from './service.ts';
 import type { DeckStore } from './store.ts';
@@ -12,7 +13,7 @@ const directory = z.string().min(1).max(4096);
 const projectChange = field.projectSettings.extend({ directory: directory.optional() });
 const newProject = projectChange.refine((given) => given.name ?? given.directory, 'Give a name or a directory');
 
-export function deckRoutes(store: DeckStore, projects: Projects, answer: Deck['answer']): Route[] {
+export function deckRoutes(store: DeckStore, projects: Projects, measurer: Measurer, answer: Deck['answer']): Route[] {
   const idIn = ({ caller, param }: Incoming) => store.projectFor(caller, param('id')).id;
 
   return [
@@ -24,9 +25,13 @@ export function deckRoutes(store: DeckStore, projects: Projects, answer: Deck['a
     post(`${PATH}/project-at`, 'owner', ({ body, actor }) =>
       projects.at(body(z.object({ directory })).directory, actor),
     ),
-    post(`${PATH}/projects/:id`, 'owner', (request) =>
-      projects.edit(idIn(request), request.body(projectChange), request.actor),
-    ),
+    post(`${PATH}/projects/:id`, 'owner', async (request) => {
+      const [id, change] = [idIn(request), request.body(projectChange)];
+      await projects.edit(id, change, request.actor);
+      if (change.directory && store.table.entries('component', id).length)
+        await measurer.run(id, request.actor, [], () => {});
+      return store.held(id).project;
+    }),
     post(`${PATH}/projects/:id/remove`, 'owner', (request) => projects.remove(idIn(request), request.actor)),
     post(`${PATH}/decisions/:id/answer`, 'control', async (request) => {
       const sent = request.body(z.object({ answer: z.string(), project: z.string().optional() }));

@@ -76,7 +76,7 @@ export function startDeck(parts: FeatureParts & { costs: Costs }): Deck {
   }, signal);
 
   return {
-    routes: [...deckRoutes(store, projects, answer), ...fileRoutes(store, measurer)],
+    routes: [...deckRoutes(store, projects, measurer, answer), ...fileRoutes(store, measurer)],
     tools: deckTools(store, measurer, parts),
     projects: store.projects,
     projectFor: store.projectFor,

@@ -12,7 +12,14 @@ export type DeckStore = ReturnType<typeof deckStore>;
 export function deckStore({ journal }: Core, table: DeckTable) {
   const projects = (caller: Caller | null) =>
     table.projects().filter(({ id }) => caller !== null && (caller.project ?? id) === id);
-  const held = (project: string) => table.holdings(pickProject(table.projects(), project));
+  /** By id alone: once a project is removed, its id must not find another by name. */
+  const held = (project: string) =>
+    table.holdings(
+      pickProject(
+        table.projects().filter(({ id }) => id === project),
+        project,
+      ),
+    );
   const transact = <Value>(actor: string, work: (call: Call) => Value) => journal.transact(() => work(callBy(actor)));
 
   /** Only inside a transaction. */

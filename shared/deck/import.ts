@@ -1,5 +1,6 @@
 import { parse } from '../parse.ts';
 import type { Call } from '../state.ts';
+import { folderName } from '../text.ts';
 import { projectSettings, unique } from './fields.ts';
 import { alike, type Edit, type Holdings, put, type Ruling, stamp } from './holdings.ts';
 import { type Measurement, withFiles } from './measurement.ts';
@@ -26,7 +27,7 @@ function mergeSettings(held: Holdings, given: ProjectFile['project'], all: Proje
   const { aliases = [], labels = [] } = given;
   const merged = {
     // A name that is still only its folder's gives way.
-    name: project.directory?.endsWith(project.name) ? (given.name ?? project.name) : project.name,
+    name: folderName(project.directory ?? '') === project.name ? (given.name ?? project.name) : project.name,
     summary: project.summary || (given.summary ?? ''),
     aliases: unique([...project.aliases, ...aliases.filter((alias) => !isTaken(alias))]),
     labels: unique([...project.labels, ...labels]),
