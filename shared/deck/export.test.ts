@@ -69,11 +69,11 @@ test('stored text makes no Markdown of its own', () => {
   );
 });
 
-test('any name stays inside its label in the diagram', () => {
+test('any name stays inside its label in the diagram', async () => {
   const { component } = testDeck();
   const node = component({ name: 'end' });
   const hostile = fc.constantFrom('"]; click n0 call x()', '%%{init: {}}%%', '```', 'direction TB', '<b>', '#35;');
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(hostile, fc.string({ unit: 'binary' })), (name) => {
       const [, line, ...rest] = mermaid([{ ...node, name }])?.split('\n') ?? [];
       expect(line).toMatch(/^ {2}n0\["(?:[\p{L}\p{N} ,]|#\d+;)*"\]$/u);
