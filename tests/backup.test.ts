@@ -85,6 +85,7 @@ test('a bad backup changes nothing, and a good one mends a ruined state', async 
     expect([readdirSync(machine.stateDir), readFileSync(database).toString('hex')]).toEqual(before);
   }
 
+  await expectRefusal(machine.home, 'There is no file');
   const bytes = readFileSync(good);
   writeFileSync(bad, bytes.subarray(0, -4096));
   await expectRefusal(bad, 'cannot be restored');

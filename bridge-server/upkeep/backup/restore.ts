@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, mkdtempDisposableSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempDisposableSync, statSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
 import { Refusal } from '../../../shared/refusal.ts';
 import { messageOf } from '../../../shared/text.ts';
@@ -62,7 +62,8 @@ function currentAuditLog(paths: Paths): string {
 }
 
 export function restoreBackup(paths: Paths, file: string) {
-  if (!existsSync(file)) throw new Refusal('NOT_FOUND', `There is no ${file}.`, 'Name a file that "backup" made.');
+  if (!statSync(file, { throwIfNoEntry: false })?.isFile())
+    throw new Refusal('NOT_FOUND', `There is no file ${file}.`, 'Name a file that "backup" made.');
   mkdirSync(paths.home, { recursive: true, mode: 0o700 });
   const lock = tryLock(paths.lock);
   if (!lock) {

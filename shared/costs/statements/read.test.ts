@@ -165,14 +165,14 @@ describe('amounts', () => {
     expect(refusal(amounts('5,5', '5.5', '1.234'))).toContain('Line 4');
   });
 
-  test('any amount reads back from the way a locale writes it', () => {
+  test('any amount reads back from the way a locale writes it', async () => {
     const locale = fc.constantFrom('en-US', 'de-DE', 'fr-FR', 'de-CH', 'en-IN', 'sv-SE', 'pt-BR', 'nl-NL');
     const sign = fc.constantFrom('standard', 'accounting');
     const property = fc.property(fc.integer(), locale, sign, (cents, name, currencySign) => {
       const cell = (cents / 100).toLocaleString(name, { style: 'currency', currency: 'USD', currencySign });
       expect(usd(readStatement(amounts(cell)))).toEqual([cents / 100]);
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 
   test.each([
@@ -265,12 +265,12 @@ describe('rows', () => {
     expect(statement).toMatchObject({ unreadable: [], left_out: [{ line: 4 }, { line: 6 }, { line: 7 }] });
   });
 
-  test('damage anywhere gives lines or a refusal, never a crash', () => {
+  test('damage anywhere gives lines or a refusal, never a crash', async () => {
     const names = fc.constantFrom('focus', 'anthropic', 'openai', 'stripe-payments', 'stripe-balance', 'revenue');
     const property = fc.property(names, fc.nat(900), fc.nat(20), fc.string(), (name, at, cut, inserted) => {
       const text = fixture(name).slice(0, at) + inserted + fixture(name).slice(at + cut);
       if (refusal(text) === 'accepted') expect(usd(readStatement(text)).every(Number.isFinite)).toBe(true);
     });
-    fc.assert(property, { seed: 1, numRuns: 1000 });
+    await fc.assert(property, { seed: 1, numRuns: 1000 });
   });
 });
