@@ -2,9 +2,9 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { answerText } from './answer-text.ts';
 
-test('wherever the stream is split, no piece has half a character or any of a stop sequence', () => {
+test('wherever the stream is split, no piece has half a character or any of a stop sequence', async () => {
   const text = fc.string({ unit: fc.constantFrom('a', 'E', 'N', 'D', 'END', '😀') });
-  fc.assert(
+  await fc.assert(
     fc.property(text, fc.integer({ min: 1, max: 5 }), (whole, size) => {
       const pieces: string[] = [];
       const stream = answerText((piece) => pieces.push(piece), { stop: ['END'] });
