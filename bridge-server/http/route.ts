@@ -1,5 +1,6 @@
 import type { HttpBindings } from '@hono/node-server';
 import type { Context } from 'hono';
+import * as z from 'zod';
 import * as portable from '../../shared/host/route.ts';
 import type { Refusal } from '../../shared/refusal.ts';
 
@@ -17,3 +18,6 @@ export interface Route extends portable.Route<Incoming> {
 
 export const get = portable.routeFor<Incoming>('GET');
 export const post = portable.routeFor<Incoming>('POST');
+
+/** The query of a route that can hold its answer until there is news. */
+export const waitQuery = z.object({ wait_seconds: z.coerce.number().min(0).max(120).default(0) });

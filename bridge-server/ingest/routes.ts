@@ -3,14 +3,11 @@ import type { Recorder } from '../../shared/host/recorder.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { ingestSchema } from '../agents/generic/contract.ts';
 import { requireAccess } from '../http/guard.ts';
-import { get, type Incoming, post, type Route } from '../http/route.ts';
+import { get, type Incoming, post, type Route, waitQuery } from '../http/route.ts';
 import type { Core } from '../store/core.ts';
 import { createReports } from './reports.ts';
 
-const waiting = z.object({
-  session_id: z.string().max(200).optional(),
-  wait_seconds: z.coerce.number().min(0).max(120).default(0),
-});
+const waiting = waitQuery.extend({ session_id: z.string().max(200).optional() });
 
 /** Each token has sessions of its own. Without one, a report is only a claim, and no page may make it. */
 function realmOf({ caller, context }: Incoming): string {

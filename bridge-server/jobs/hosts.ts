@@ -6,7 +6,7 @@ import { Refusal } from '../../shared/refusal.ts';
 import type { Call } from '../../shared/state.ts';
 import { label } from '../../shared/text.ts';
 import { after, iso, SECOND } from '../../shared/time.ts';
-import { type Caller, get, type Incoming, post, type Route } from '../http/route.ts';
+import { type Caller, get, type Incoming, post, type Route, waitQuery } from '../http/route.ts';
 import type { Core } from '../store/core.ts';
 import type { JobTable } from './job-table.ts';
 import type { Queue } from './queue.ts';
@@ -83,7 +83,7 @@ export function createHosts(core: Core, table: JobTable, queue: Queue) {
     }),
 
     get('/v1/bridge/channel/pending', 'control', async ({ caller, query, signal }) => {
-      const { wait_seconds } = query(z.object({ wait_seconds: z.coerce.number().min(0).max(120).default(0) }));
+      const { wait_seconds } = query(waitQuery);
       await core.journal.waitWhile(() => !pendingFor(caller).length, wait_seconds, signal());
       return {
         jobs: pendingFor(caller).map(({ id, title, profile, created_at }) => ({ id, title, profile, created_at })),

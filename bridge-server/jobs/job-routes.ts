@@ -4,7 +4,7 @@ import { FINISHED, type Job, jobKey } from '../../shared/jobs/job.ts';
 import { clientOf, seesAllJobs } from '../../shared/jobs/privacy.ts';
 import { verbsFor } from '../../shared/jobs/transitions.ts';
 import { json } from '../http/app.ts';
-import { get, type Incoming, type Route } from '../http/route.ts';
+import { get, type Incoming, type Route, waitQuery } from '../http/route.ts';
 import { ownJob } from './job-access.ts';
 import type { Page } from './job-table.ts';
 import type { QueueParts } from './parts.ts';
@@ -42,7 +42,7 @@ export function jobRoutes({ core, table, queue }: QueueParts, runner: Runner): R
       return { ...viewJob(job), partial: runner.partial(job.id), result: resultOf(job) };
     }),
     get('/v1/bridge/jobs/:id/result', 'read', async (request) => {
-      const { wait_seconds } = request.query(z.object({ wait_seconds: z.coerce.number().min(0).max(120).default(0) }));
+      const { wait_seconds } = request.query(waitQuery);
       const isFinished = () => FINISHED.includes(jobOf(request).status);
       await core.journal.waitWhile(() => !isFinished(), wait_seconds, request.signal());
       const job = jobOf(request);

@@ -1,7 +1,10 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
+import { iso } from '../../shared/time.ts';
 import { openDatabase } from './database.ts';
 import { openJournal } from './journal.ts';
 
@@ -9,7 +12,8 @@ const AT = '2027-01-02T00:00:00.000Z';
 
 function setUp() {
   const folder = mkdtempSync(join(tmpdir(), 'bridgedeck-'));
-  const db = openDatabase(join(folder, 'test.db'));
+  const path = join(folder, 'test.db');
+  const db = openDatabase(path);
   onTestFinished(() => {
     db.close();
     rmSync(folder, { recursive: true });
@@ -22,7 +26,14 @@ function setUp() {
       journal.append({ at: AT, category: 'agent', kind: 'note', actor: 'test', session_key: null, summary });
       alsoDo();
     });
-  return { db, journal, heard, write, stored: () => journal.events.after(0, 10_000).map(({ summary }) => summary) };
+  return {
+    path,
+    db,
+    journal,
+    heard,
+    write,
+    stored: () => journal.events.after(0, 10_000).map(({ summary }) => summary),
+  };
 }
 
 test('work that throws is undone, on disk and in memory, and spares the rest of its commit', async () => {
@@ -79,4 +90,27 @@ test('running totals agree with the rows after a rollback and after pruning', as
 
   await journal.transact(() => journal.events.prune(AT, 2));
   expect(totals()).toEqual([1, 0, 1]);
+});
+
+test("work waits out another program's lock without stopping the process, and keeps its order", async () => {
+  const { path, write, stored } = setUp();
+  using other = new DatabaseSync(path);
+  other.exec('BEGIN IMMEDIATE');
+  const first = write('first');
+  await sleep(50);
+  const second = write('second');
+  other.exec('COMMIT');
+  await Promise.all([first, second]);
+  expect(stored()).toEqual(['first', 'second']);
+});
+
+test('rows dated in the future are kept, but do not hold back the pruning of older ones', async () => {
+  const { journal, stored } = setUp();
+  const dated = ['9000', '2001', '9001', iso(Date.now()), '2002', 'last'];
+  await journal.transact(() => {
+    for (const at of dated)
+      journal.append({ at, category: 'agent', kind: 'note', actor: '', session_key: null, summary: at });
+  });
+  await journal.transact(() => journal.events.prune('2010', 100));
+  expect(stored()).toEqual(dated.slice(2));
 });

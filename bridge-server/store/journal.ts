@@ -3,7 +3,10 @@ import type { JournalEvent, NewEvent } from '../../shared/events.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Database } from './database.ts';
 import { eventTable } from './event-table.ts';
-import { storageFault } from './storage-fault.ts';
+import { isLocked, storageFault } from './storage-fault.ts';
+
+/** In ms: how long work waits for another program's lock, and how often it tries. */
+const [LOCK_PATIENCE, LOCK_RETRY] = [2000, 20];
 
 interface Work {
   /** Runs inside the transaction, and gives what settles its promise after the commit. */
@@ -18,6 +21,8 @@ export type Journal = ReturnType<typeof openJournal>;
  * hears of a change, as an answer or as an event, before it is on disk.
  */
 export function openJournal(db: Database) {
+  // SQLite's own wait would stop every reader too.
+  db.sql('PRAGMA busy_timeout = 5').run();
   const events = eventTable(db);
   const bus = new EventEmitter<{ commit: [JournalEvent[]] }>().setMaxListeners(0);
   let queue: Work[] = [];
@@ -54,7 +59,7 @@ export function openJournal(db: Database) {
     return settle;
   }
 
-  function flush(): void {
+  function flush(patience = 0): void {
     const batch = queue;
     queue = [];
     appended = [];
@@ -69,6 +74,11 @@ export function openJournal(db: Database) {
       for (const write of beforeCommit) write();
       db.sql('COMMIT').run();
     } catch (error) {
+      if (isLocked(error) && !db.inTransaction() && patience > 0) {
+        queue = batch;
+        setTimeout(flush, LOCK_RETRY, patience - LOCK_RETRY);
+        return;
+      }
       if (db.inTransaction()) db.sql('ROLLBACK').run();
       undoFrom(0);
       for (const work of batch) work.fail(error);
@@ -100,7 +110,7 @@ export function openJournal(db: Database) {
           const value = work();
           return () => resolve(value);
         };
-        if (queue.push({ run, fail }) === 1) setImmediate(flush);
+        if (queue.push({ run, fail }) === 1) setImmediate(flush, LOCK_PATIENCE);
       });
     },
 

@@ -1,7 +1,6 @@
 import { closeSync, openSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
-
-const SQLITE_BUSY = 5;
+import { isLocked } from './storage-fault.ts';
 
 /** Takes a lock that the system releases however the process ends. Null when another process holds it. */
 export function tryLock(path: string): { release(): void } | null {
@@ -12,7 +11,7 @@ export function tryLock(path: string): { release(): void } | null {
     return { release: () => db.close() };
   } catch (error) {
     db.close();
-    if (error instanceof Error && 'errcode' in error && error.errcode === SQLITE_BUSY) return null;
+    if (isLocked(error)) return null;
     throw error;
   }
 }

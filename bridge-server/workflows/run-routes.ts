@@ -4,7 +4,7 @@ import { checkInputs } from '../../shared/workflows/check.ts';
 import { obeyRun, summarize, viewRun } from '../../shared/workflows/run.ts';
 import { profilesOf, type Template, templateSchema } from '../../shared/workflows/template.ts';
 import { json } from '../http/app.ts';
-import { get, type Incoming, post, type Route } from '../http/route.ts';
+import { get, type Incoming, post, type Route, waitQuery } from '../http/route.ts';
 import { needsApproval } from '../jobs/admissions.ts';
 import { requireProfile, requireScopeOrBrowser } from '../jobs/job-access.ts';
 import { ownPage } from '../jobs/job-routes.ts';
@@ -78,7 +78,7 @@ export function runRoutes(core: Core, table: WorkflowTable, runs: Runs, { admiss
       return answer(await admitRun(request, { ...sent, template }), 202);
     }),
     get(`${PATH}/:id`, 'read', async (request) => {
-      const { wait_seconds } = request.query(z.object({ wait_seconds: z.coerce.number().min(0).max(120).default(0) }));
+      const { wait_seconds } = request.query(waitQuery);
       const first = ownRun(request);
       const isSame = () => ownRun(request).updated_at === first.updated_at;
       await core.journal.waitWhile(isSame, wait_seconds, request.signal());

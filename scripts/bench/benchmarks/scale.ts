@@ -7,7 +7,8 @@ import { ensureClis } from '../../../tests/rig/clis.ts';
 import { installCodex } from '../../../tests/rig/codex.ts';
 import { writeConfig } from '../../../tests/rig/jobs.ts';
 import { BRIDGEDECK, Machine } from '../../../tests/rig/machine.ts';
-import { startOpenAiMock } from '../../../tests/rig/openai/mock.ts';
+import { inOrder, type OpenAiMock, startOpenAiMock } from '../../../tests/rig/openai/mock.ts';
+import { callTool, say } from '../../../tests/rig/openai/replies.ts';
 import { queryStore } from '../../../tests/rig/owner.ts';
 import { outputOf } from '../../../tests/rig/process.ts';
 import { type Relay, startRelay } from '../../../tests/rig/relay.ts';
@@ -29,6 +30,7 @@ const LONGEST_STALL = 100;
 interface Site {
   amounts: typeof LARGE;
   machine: Machine;
+  api: OpenAiMock;
   relay: Relay;
   token: string;
   transcripts: Transcript[];
@@ -39,12 +41,13 @@ type Task = (site: Site) => Promise<unknown>;
 const soon = (probe: () => unknown) => until(probe, { timeout: 10 * MINUTE });
 
 async function setUp(machine: Machine, amounts: typeof LARGE): Promise<Site> {
-  installCodex(machine, machine.own(await startOpenAiMock()), 'subscription');
+  const api = machine.own(await startOpenAiMock());
+  installCodex(machine, api, 'subscription');
   generateHistory({ folder: machine.claudeDir, bytes: amounts.history });
   const transcripts = await storeWork(machine, amounts);
   const relay = await startRelay(machine, FLAGS);
   await soon(async () => (await relay.sessions()).length === amounts.sessions);
-  return { amounts, machine, relay, token: await relay.token(), transcripts };
+  return { amounts, machine, api, relay, token: await relay.token(), transcripts };
 }
 
 const get =
@@ -87,6 +90,12 @@ const hugeOutput: Task = async ({ relay, amounts, transcripts: [transcript] }) =
   await relay.session({ key: transcript.overload().key, status: 'blocked' });
 };
 
+const hugeOutputInJob: Task = (site) => {
+  const cmd = `cat '${site.transcripts[0]?.path}'`;
+  site.api.respond = inOrder(callTool('exec_command', { cmd }), say('Printed.'));
+  return command('job', 'run', 'Print the log', '--profile', 'codex', '--wait')(site);
+};
+
 const limitAll: Task = async ({ machine, transcripts }) => {
   for (const transcript of transcripts) transcript.hitLimit(Date.now() + HOUR);
   const proposed = `SELECT 1 FROM actions WHERE status = 'pending' AND doc ->> 'kind' = 'handoff_group'
@@ -124,6 +133,7 @@ const ONCE: [what: string, task: Task][] = [
   ['Replay of every event', replay('/relay/api/events')],
   ["Replay of the jobs' events", replay('/v1/bridge/events')],
   ['A tool output of 100 MB in a transcript, to the block after it', hugeOutput],
+  ['A Codex job whose tool prints that transcript', hugeOutputInJob],
   ['One limit that stops every session, to a proposal for each', limitAll],
   ['Restart and pruning of half the events', prune],
 ];
