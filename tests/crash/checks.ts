@@ -3,6 +3,7 @@ import { isRunning, readProc } from '../../bridge-server/agents/processes.ts';
 import { namesIn } from '../../bridge-server/agents/watch-folder.ts';
 import type { Machine } from '../rig/machine.ts';
 import { openStore } from '../rig/owner.ts';
+import { kill } from '../rig/process.ts';
 import { until } from '../rig/until.ts';
 import type { Witness } from './witness.ts';
 
@@ -31,7 +32,11 @@ export async function orphansOn({ root }: Machine): Promise<string[]> {
       .map(Number)
       .filter((pid) => pid && worksIn(pid, root));
   await until(() => !left().length).catch(() => {});
-  return left().map((pid) => `Process ${pid} outlived the relay: ${readProc(pid, 'cmdline')?.replaceAll('\0', ' ')}`);
+  return left().map((pid) => {
+    const fault = `Process ${pid} outlived the relay: ${readProc(pid, 'cmdline')?.replaceAll('\0', ' ')}`;
+    kill(pid, 'SIGKILL');
+    return fault;
+  });
 }
 
 export async function faultsIn(machine: Machine, witness: Witness, outside: string[]): Promise<string[]> {

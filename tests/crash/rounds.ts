@@ -33,7 +33,8 @@ export async function crashRounds({ rounds, seed, patience, tell }: Options) {
   await using machine = new Machine();
   const random = seededRandom(seed);
   const witness = createWitness();
-  const outsideEffects = await installAgents(machine, witness);
+  let isDown = true;
+  const outsideEffects = await installAgents(machine, witness, () => isDown);
   const faults: string[] = [];
   const failed = new AbortController();
   const giveUp = () => setTimeout(() => failed.abort('Some work is stuck.'), patience).unref();
@@ -55,6 +56,7 @@ export async function crashRounds({ rounds, seed, patience, tell }: Options) {
 
   let token: string | undefined;
   async function start(): Promise<Relay> {
+    isDown = false;
     const relay = await startRelay(machine, FLAGS);
     const created = token ?? (await prepare(machine));
     token = created;
@@ -65,6 +67,7 @@ export async function crashRounds({ rounds, seed, patience, tell }: Options) {
 
   async function kill(relay: Relay): Promise<void> {
     serving = Promise.withResolvers();
+    isDown = true;
     const { stderr } = await relay.stop('SIGKILL');
     if (stderr) faults.push(`The relay warned: ${stderr}`);
     faults.push(...(await orphansOn(machine)), ...(await faultsIn(machine, witness, outsideEffects())));
