@@ -1,9 +1,7 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { expect } from 'vitest';
 import { test } from './console/fixture.ts';
 import { approveCard } from './console/jobs.ts';
-import { openPalette, pick, press, shows, textOf, visit } from './console/page.ts';
+import { downloadBy, openPalette, pick, press, shows, textOf, visit } from './console/page.ts';
 import { hostDemo } from './demo/site.ts';
 import { until } from './rig/until.ts';
 
@@ -59,12 +57,7 @@ test('a job starts only once approved, and its conversation follows the host', a
     await shows(page, word, '.job-head');
   }
 
-  await (await page.createCDPSession()).send('Browser.setDownloadBehavior', {
-    behavior: 'allow',
-    downloadPath: machine.home,
-  });
-  await press(page, 'Export audit');
-  const exported = await until(() => readFile(join(machine.home, `${id}-audit.json`), 'utf8').catch(() => ''));
+  const exported = await downloadBy(page, 'Export audit', machine, `${id}-audit.json`);
   expect(JSON.parse(exported)).toEqual((await relay.get(`/v1/bridge/jobs/${id}/audit`)).body);
 });
 

@@ -1,3 +1,5 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Page } from 'puppeteer';
 import { BRIDGEDECK, type Machine } from '../rig/machine.ts';
 import { startTmux } from '../rig/tmux.ts';
@@ -67,4 +69,12 @@ export async function pick(page: Page, label: string, option: string): Promise<v
   );
   if (!values.length) throw new Error(`"${label}" does not offer "${option}".`);
   await page.select(select, ...values);
+}
+
+/** Presses a button that saves a file, and gives that file's text. */
+export async function downloadBy(page: Page, button: string, machine: Machine, name: string): Promise<string> {
+  const session = await page.createCDPSession();
+  await session.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: machine.home });
+  await press(page, button);
+  return until(() => readFile(join(machine.home, name), 'utf8').catch(() => ''), { what: `${name} to be saved` });
 }

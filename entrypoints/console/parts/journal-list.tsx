@@ -4,9 +4,10 @@ import { useState } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
 import type { JournalQuery } from '../../../shared/client/connection.ts';
 import type { JournalEvent } from '../../../shared/events.ts';
+import { jobKey } from '../../../shared/jobs/job.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
-import { sessionHref } from '../../../shared/ui/console-links.ts';
+import { DECK_HREF, jobHref, sessionHref } from '../../../shared/ui/console-links.ts';
 import { CopyButton } from '../../../shared/ui/copy.tsx';
 import { displayName } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
@@ -37,6 +38,22 @@ export function JsonBlock({ title, value }: { title: string; value: unknown }) {
   );
 }
 
+/** An event's `session_key` may also name a job, a chat or an action. */
+function SubjectLink({ subject }: { subject: string }) {
+  const job = subject.startsWith(jobKey('')) && subject.slice(jobKey('').length);
+  const [what, href] = job
+    ? ['job', jobHref(job)]
+    : /^(?:chat|action):/.test(subject)
+      ? ['deck', DECK_HREF]
+      : ['session', sessionHref(subject)];
+  return (
+    <>
+      {' · '}
+      <a href={href}>Open the {what}</a>
+    </>
+  );
+}
+
 function Entry({ event, overview, headline, detail }: Props & { event: JournalEvent }) {
   const [open, setOpen] = useState(false);
   const session = overview.sessions.find(({ key }) => key === event.session_key);
@@ -56,8 +73,7 @@ function Entry({ event, overview, headline, detail }: Props & { event: JournalEv
           <div>{detail(event)}</div>
           <p class="faint">
             Event {event.id} · {visible(event.actor)} · {event.at}
-            {event.session_key && ' · '}
-            {event.session_key && <a href={sessionHref(event.session_key)}>Open the session</a>}
+            {event.session_key && <SubjectLink subject={event.session_key} />}
           </p>
         </div>
       )}
