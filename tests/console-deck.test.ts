@@ -28,6 +28,7 @@ test("the deck follows agents' reports without losing a toggle or the focus, and
 }) => {
   await seedDeck(machine, relay);
   await shows(page, '1', '.rail [href="#/deck"] .count');
+  await shows(page, '1 thing needs you', 'h1');
   await page.keyboard.type('gd');
   await page.waitForSelector('.deck-page h1:focus');
   await press(page, 'Postgres');
@@ -93,13 +94,18 @@ test('on a phone, any of a hundred components can be found and brought into view
   await openChip(page, 'Map');
   await press(page, 'Component');
   await shows(page, 'Part 99', '.diagram');
+  await press(page, 'Fit to view');
+  await until(() => page.$eval('.viewport > section', (view) => view.scrollHeight === view.clientHeight));
   await pick(page, 'Find on the map', 'Part 99');
+  await expect
+    .poll(async () => (await textOf(page, '.node strong')).split('\n').sort())
+    .toEqual(['API', 'Part 32', 'Part 7', 'Part 99', 'Shop', 'Web app']);
   await shows(page, 'Part 32', '.map-detail .facts');
   await page.$eval('.viewport', (viewport) => viewport.scrollIntoView());
   expect(await (await page.$('.node[data-marked="true"]'))?.isIntersectingViewport({ threshold: 1 })).toBe(true);
   expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(390);
-  await press(page, 'Fit to view');
-  await until(() => page.$eval('.viewport > section', (view) => view.scrollWidth === view.clientWidth));
+  await press(page, 'Show the whole map');
+  await shows(page, 'Part 98', '.diagram');
 });
 
 test("an agent's action runs from the inbox by passkey, or from the popup, and the chat shows its output", async ({
@@ -141,7 +147,5 @@ test('a slow question does not hold up a filter, and stopping it cancels its job
   await press(tab, 'Stop');
   await shows(tab, 'The question was withdrawn', '.chat');
   expect(await textOf(tab, '.chat')).not.toContain('Working on it');
-  await expect
-    .poll(async () => (await relay.get('/v1/bridge/jobs')).body.jobs)
-    .toMatchObject([{ status: 'canceled' }]);
+  await expect.poll(async () => (await relay.get('/v1/bridge/jobs')).body.jobs).toMatchObject([{ status: 'canceled' }]);
 });

@@ -4,11 +4,12 @@ import type { Page, Viewport } from 'puppeteer';
 export type Capture = (page: Page, view: string) => Promise<void>;
 
 export const DESKTOP = { width: 1440, height: 900 };
-const PHONE = { width: 390, height: 844 };
+export const PHONE = { width: 390, height: 844 };
 
 /** Resolves once the page has come to rest in that look. */
 export async function setLook(page: Page, viewport: Viewport, theme: string): Promise<void> {
   await page.setViewport(viewport);
+  await page.mouse.move(0, 0);
   await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: theme }]);
   await page.evaluate(async () => {
     scrollTo(0, 0);

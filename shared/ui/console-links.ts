@@ -17,3 +17,8 @@ export function sessionHref(key: string): string {
 export function jobHref(id: string): string {
   return `${JOBS_HREF}?${new URLSearchParams({ id })}`;
 }
+
+/** Opens the deck on a filter line, for all projects. */
+export function deckHref(id: string): string {
+  return `${DECK_HREF}?${new URLSearchParams({ id })}`;
+}

@@ -1,4 +1,5 @@
 import { Download, FolderGit2 } from 'lucide-preact';
+import { useEffect, useLayoutEffect } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
@@ -10,7 +11,7 @@ import { attempt } from '../../../shared/ui/toast.tsx';
 import { Loaded } from '../parts/loaded.tsx';
 import { PageHead } from '../parts/page-head.tsx';
 import { relay } from '../relay/client.ts';
-import { type ListedProject, useProjects } from '../relay/deck.ts';
+import { type ListedProject, openDecisions, useProjects } from '../relay/deck.ts';
 import { ChatPane } from './chat.tsx';
 import './deck.css';
 import { useChat } from './use-chat.ts';
@@ -59,7 +60,7 @@ interface Props {
 function Panes({ overview, projects, screen }: Props) {
   const chat = useChat(screen.show);
   const inScope = projects.filter(({ id }) => [id, ''].includes(wanted.value.project));
-  const waiting = inScope.reduce((sum, { open_decisions }) => sum + open_decisions, 0);
+  const waiting = openDecisions(inScope);
   return (
     <div class="deck">
       <ChatPane chat={chat} overview={overview} onRedraw={(plan) => screen.ask({ plan })} />
@@ -79,10 +80,17 @@ function Panes({ overview, projects, screen }: Props) {
   );
 }
 
-export function DeckPage({ overview }: { overview: Overview }) {
+export function DeckPage({ overview, linked }: { overview: Overview; linked: string | null }) {
   const listed = useProjects();
   const screen = useViewscreen();
   const projects = listed.data.value ?? [];
+  useLayoutEffect(() => {
+    if (linked) screen.ask({ plan: linked, project: '' });
+  }, [linked]);
+  const isGone = listed.data.value && wanted.value.project && !projects.some(({ id }) => id === wanted.value.project);
+  useEffect(() => {
+    if (isGone) screen.ask({ project: '' });
+  }, [isGone]);
   return (
     <div class="page deck-page">
       <PageHead title="Deck" about="What exists, what it cost, and what waits for you.">

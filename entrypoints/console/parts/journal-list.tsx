@@ -4,10 +4,9 @@ import { useState } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
 import type { JournalQuery } from '../../../shared/client/connection.ts';
 import type { JournalEvent } from '../../../shared/events.ts';
-import { jobKey } from '../../../shared/jobs/job.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
-import { DECK_HREF, jobHref, sessionHref } from '../../../shared/ui/console-links.ts';
+import { DECK_HREF, deckHref, jobHref, sessionHref, WORKFLOWS_HREF } from '../../../shared/ui/console-links.ts';
 import { CopyButton } from '../../../shared/ui/copy.tsx';
 import { displayName } from '../../../shared/ui/format.ts';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
@@ -38,25 +37,20 @@ export function JsonBlock({ title, value }: { title: string; value: unknown }) {
   );
 }
 
-/** An event's `session_key` may also name a job, a chat or an action. */
-function SubjectLink({ subject }: { subject: string }) {
-  const job = subject.startsWith(jobKey('')) && subject.slice(jobKey('').length);
-  const [what, href] = job
-    ? ['job', jobHref(job)]
-    : /^(?:chat|action):/.test(subject)
-      ? ['deck', DECK_HREF]
-      : ['session', sessionHref(subject)];
-  return (
-    <>
-      {' · '}
-      <a href={href}>Open the {what}</a>
-    </>
-  );
+/** An event's `session_key` may also name a job, a workflow's run, a chat or an action. */
+function placeOf(key: string): [words: string, href: string] {
+  const [kind, id = ''] = key.split(':');
+  if (kind === 'job') return ['Open the job', jobHref(id)];
+  if (kind === 'run') return ['Open the workflows', WORKFLOWS_HREF];
+  if (kind === 'chat') return ['Open the chat', DECK_HREF];
+  if (kind === 'action') return ['Open the actions', deckHref('actions')];
+  return ['Open the session', sessionHref(key)];
 }
 
 function Entry({ event, overview, headline, detail }: Props & { event: JournalEvent }) {
   const [open, setOpen] = useState(false);
   const session = overview.sessions.find(({ key }) => key === event.session_key);
+  const [words, href] = event.session_key ? placeOf(event.session_key) : [];
   return (
     <details class="entry" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
@@ -73,7 +67,8 @@ function Entry({ event, overview, headline, detail }: Props & { event: JournalEv
           <div>{detail(event)}</div>
           <p class="faint">
             Event {event.id} · {visible(event.actor)} · {event.at}
-            {event.session_key && <SubjectLink subject={event.session_key} />}
+            {href && ' · '}
+            {href && <a href={href}>{words}</a>}
           </p>
         </div>
       )}

@@ -22,6 +22,9 @@ export const deck = {
   view: (plan: unknown, project: string) => relay.json<View>('deck/view', { body: { plan, ...within(project) } }),
 };
 
+export const openDecisions = (projects: ListedProject[] = []) =>
+  projects.reduce((sum, { open_decisions }) => sum + open_decisions, 0);
+
 export function useProjects() {
   return useLive(async () => (await relay.json<{ projects: ListedProject[] }>('deck/projects')).projects, changesDeck);
 }

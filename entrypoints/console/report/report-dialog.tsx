@@ -33,7 +33,10 @@ export function ReportDialog({ sessionKey }: { sessionKey: string }) {
     <PanelDialog title="Incident report">
       {report ? (
         <>
-          <pre class="report">{report.markdown}</pre>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard scrolls only what it can focus. */}
+          <pre tabIndex={0} class="report">
+            {report.markdown}
+          </pre>
           <div class="row">
             <CopyButton text={report.markdown} label="Copy Markdown" />
             <Button onPress={() => download(report.name, report.markdown)}>

@@ -1,7 +1,10 @@
+import { MessageCircleQuestionMark } from 'lucide-preact';
 import { useLayoutEffect, useState } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
 import { inboxOf } from '../../../shared/sessions/inbox.ts';
 import { Button } from '../../../shared/ui/button.tsx';
+import { deckHref } from '../../../shared/ui/console-links.ts';
+import { Notice } from '../../../shared/ui/notice.tsx';
 import { PasskeyOffer } from '../access/passkey-offer.tsx';
 import { GrantList } from '../limits/grant-list.tsx';
 import { RequestCard, UrgentCard } from './cards.tsx';
@@ -26,7 +29,7 @@ function headline(count: number): string {
   return count === 1 ? '1 thing needs you' : `${count} things need you`;
 }
 
-export function SessionsPage({ overview }: { overview: Overview }) {
+export function SessionsPage({ overview, decisions }: { overview: Overview; decisions: number }) {
   const [limit, setLimit] = useState(CARDS_PER_PAGE);
   useKeptFocus();
   const { groups, urgent, requests, calm, count } = inboxOf(overview);
@@ -38,7 +41,7 @@ export function SessionsPage({ overview }: { overview: Overview }) {
     <div class="page">
       <header class="page-head">
         <div>
-          <h1>{total || count ? headline(count) : 'No sessions yet'}</h1>
+          <h1>{total || count || decisions ? headline(count + decisions) : 'No sessions yet'}</h1>
           <p class="muted">
             {total
               ? `Watching ${total} ${total === 1 ? 'session' : 'sessions'}, ${running} running.`
@@ -61,6 +64,16 @@ export function SessionsPage({ overview }: { overview: Overview }) {
             <Button onPress={() => setLimit(limit + CARDS_PER_PAGE)}>Show more ({urgent.length - limit})</Button>
           )}
         </section>
+      )}
+      {decisions > 0 && (
+        <Notice tone="warning" icon={MessageCircleQuestionMark}>
+          <p>
+            <strong>
+              {decisions === 1 ? 'An agent waits for your decision.' : `${decisions} decisions wait for you.`}
+            </strong>{' '}
+            <a href={deckHref('decisions')}>Answer on the deck</a>
+          </p>
+        </Notice>
       )}
       <PasskeyOffer overview={overview} />
       <GrantList overview={overview} />

@@ -1,9 +1,8 @@
 import { useLayoutEffect } from 'preact/hooks';
-import type { Overview } from '../../../shared/api.ts';
 import { Dialog } from '../../../shared/ui/dialog.tsx';
 import { focusHeading } from './focus-heading.ts';
 import { closeOverlay } from './overlay.ts';
-import { Rail } from './rail.tsx';
+import { Rail, type RailProps } from './rail.tsx';
 
 /** A link to the open view changes nothing, so the shell would not move the focus. */
 function onClick({ target }: MouseEvent): void {
@@ -11,7 +10,7 @@ function onClick({ target }: MouseEvent): void {
 }
 
 /** The rail, on a screen too narrow to keep it in view. */
-export function MenuDialog({ overview }: { overview: Overview | undefined }) {
+export function MenuDialog(props: RailProps) {
   useLayoutEffect(() => {
     const closed = new AbortController();
     const railIsBack = () => document.querySelector('.shell > .rail')?.checkVisibility();
@@ -21,7 +20,7 @@ export function MenuDialog({ overview }: { overview: Overview | undefined }) {
   }, []);
   return (
     <Dialog label="Menu" class="menu" onClose={closeOverlay}>
-      <Rail overview={overview} />
+      <Rail {...props} />
     </Dialog>
   );
 }

@@ -1,6 +1,5 @@
 import { Keyboard, LogOut, Search, X } from 'lucide-preact';
 import type { Overview } from '../../../shared/api.ts';
-import { inboxOf } from '../../../shared/sessions/inbox.ts';
 import type { SessionView } from '../../../shared/sessions/view.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { LIMITS_HREF, sessionHref } from '../../../shared/ui/console-links.ts';
@@ -10,7 +9,6 @@ import { STATUS_LOOK } from '../../../shared/ui/status-badge.tsx';
 import { attempt } from '../../../shared/ui/toast.tsx';
 import logo from '../logo.svg';
 import { relay } from '../relay/client.ts';
-import { useProjects } from '../relay/deck.ts';
 import { route } from '../route.ts';
 import { Appearance } from './appearance.tsx';
 import { PALETTE_KEYS } from './keys.ts';
@@ -51,12 +49,13 @@ function RailMeters({ overview: { meters, sources } }: { overview: Overview }) {
   );
 }
 
-export function Rail({ overview }: { overview: Overview | undefined }) {
-  const projects = useProjects().data.value ?? [];
-  const waiting: Record<string, number> = {
-    sessions: overview ? inboxOf(overview).count : 0,
-    deck: projects.reduce((sum, { open_decisions }) => sum + open_decisions, 0),
-  };
+export interface RailProps {
+  overview: Overview | undefined;
+  /** How many things wait for the person, by view. */
+  waiting: Record<string, number>;
+}
+
+export function Rail({ overview, waiting }: RailProps) {
   const sessions = overview?.sessions.slice(0, SESSIONS_SHOWN) ?? [];
   return (
     <nav class="rail" aria-label="Console">

@@ -4,6 +4,7 @@ import { inboxOf } from '../../../shared/sessions/inbox.ts';
 import { Pending } from '../../../shared/ui/states.tsx';
 import { Toast } from '../../../shared/ui/toast.tsx';
 import { lazy } from '../parts/lazy.tsx';
+import { openDecisions, useProjects } from '../relay/deck.ts';
 import { useOverview } from '../relay/live.ts';
 import { route } from '../route.ts';
 import { SessionPage } from '../session/session-page.tsx';
@@ -14,7 +15,7 @@ import { onShortcut } from './keys.ts';
 import { MenuDialog } from './menu-dialog.tsx';
 import { closeOverlay, overlay } from './overlay.ts';
 import { PausedBanner } from './paused-banner.tsx';
-import { Rail } from './rail.tsx';
+import { Rail, type RailProps } from './rail.tsx';
 import './shell.css';
 import { TopBar } from './top-bar.tsx';
 
@@ -33,15 +34,15 @@ const ReportDialog = lazy(async () => (await import('../report/report-dialog.tsx
 const ShortcutsDialog = lazy(async () => (await import('./shortcuts-dialog.tsx')).ShortcutsDialog);
 const WebMcpDialog = lazy(async () => (await import('./webmcp-dialog.tsx')).WebMcpDialog);
 
-function CurrentView({ overview }: { overview: Overview }) {
+function CurrentView({ overview, decisions }: { overview: Overview; decisions: number }) {
   const current = route.value;
   switch (current.view) {
     case 'sessions':
-      return <SessionsPage overview={overview} />;
+      return <SessionsPage overview={overview} decisions={decisions} />;
     case 'session':
       return <SessionPage key={current.key} sessionKey={current.key} overview={overview} />;
     case 'deck':
-      return <DeckPage overview={overview} />;
+      return <DeckPage overview={overview} linked={current.id} />;
     case 'costs':
       return <CostsPage overview={overview} />;
     case 'jobs':
@@ -63,7 +64,7 @@ function CurrentView({ overview }: { overview: Overview }) {
   }
 }
 
-function CurrentOverlay({ overview }: { overview: Overview | undefined }) {
+function CurrentOverlay({ overview, waiting }: RailProps) {
   const current = route.value;
   switch (overlay.value) {
     case 'palette':
@@ -75,7 +76,7 @@ function CurrentOverlay({ overview }: { overview: Overview | undefined }) {
     case 'webmcp':
       return <WebMcpDialog />;
     case 'menu':
-      return <MenuDialog overview={overview} />;
+      return <MenuDialog overview={overview} waiting={waiting} />;
     default:
       return null;
   }
@@ -84,14 +85,15 @@ function CurrentOverlay({ overview }: { overview: Overview | undefined }) {
 export function Shell() {
   const { data, problem, reload } = useOverview();
   const overview = data.value;
-  const waiting = overview ? inboxOf(overview).count : 0;
+  const waiting = { sessions: overview ? inboxOf(overview).count : 0, deck: openDecisions(useProjects().data.value) };
+  const total = waiting.sessions + waiting.deck;
 
   useLayoutEffect(() => {
-    document.title = waiting ? `(${waiting}) Bridgedeck` : 'Bridgedeck';
+    document.title = total ? `(${total}) Bridgedeck` : 'Bridgedeck';
     return () => {
       document.title = 'Bridgedeck';
     };
-  }, [waiting]);
+  }, [total]);
 
   useLayoutEffect(() => {
     const unmounted = new AbortController();
@@ -116,17 +118,21 @@ export function Shell() {
       <button type="button" class="button skip" onClick={focusHeading}>
         Skip to the view
       </button>
-      <Rail overview={overview} />
+      <Rail overview={overview} waiting={waiting} />
       <div>
         <TopBar overview={overview} />
         {overview?.paused && <PausedBanner />}
         <AgentBanner />
         <main>
-          {overview ? <CurrentView overview={overview} /> : <Pending problem={problem.value} onRetry={reload} />}
+          {overview ? (
+            <CurrentView overview={overview} decisions={waiting.deck} />
+          ) : (
+            <Pending problem={problem.value} onRetry={reload} />
+          )}
         </main>
       </div>
       <div class="overlay">
-        <CurrentOverlay overview={overview} />
+        <CurrentOverlay overview={overview} waiting={waiting} />
       </div>
       <Toast />
     </div>

@@ -2,13 +2,14 @@ import { useState } from 'preact/hooks';
 import { LEVELS } from '../../../shared/deck/model.ts';
 import type { MapNode } from '../../../shared/deck/view.ts';
 import { visible } from '../../../shared/text.ts';
+import { Button } from '../../../shared/ui/button.tsx';
 import { sentenceCase } from '../../../shared/ui/format.ts';
 import { Select } from '../../../shared/ui/select.tsx';
 import { Facts } from '../parts/facts.tsx';
 import { Fold } from '../parts/fold.tsx';
 import { Segments } from '../parts/segments.tsx';
 import { Diagram, standingOf } from './diagrams/diagram.tsx';
-import { type Graph, type Level, mapAt } from './diagrams/graph.ts';
+import { type Graph, isCrowded, type Level, mapAt, surroundings } from './diagrams/graph.ts';
 import { Grid } from './grid.tsx';
 import { WidgetCard, type WidgetOf } from './widget-card.tsx';
 
@@ -55,6 +56,8 @@ export function SystemMap({ title, nodes, show: opening }: WidgetOf<'map'>) {
   const graph = mapAt(nodes, level, show);
   const picked = graph.nodes.find(({ id }) => id === pickedId);
 
+  const drawn = picked && isCrowded(graph.nodes) ? surroundings(graph, picked.id) : graph;
+
   const toggles = (
     <div class="row wrap">
       <Segments label="Level" value={level} options={levels.map((one) => [one, sentenceCase(one)])} onPick={setLevel} />
@@ -85,22 +88,25 @@ export function SystemMap({ title, nodes, show: opening }: WidgetOf<'map'>) {
       <Diagram
         key={level}
         label={`Drawing of ${visible(title)}`}
-        graph={graph}
+        graph={drawn}
         marked={picked ? [picked.id] : []}
         isLit={({ from, to }) => from === picked?.id || to === picked?.id}
         onPick={(id) => pick(id === pickedId ? '' : id)}
       />
       <div class="map-detail">
-        <Select label="Find on the map" value={picked?.id ?? ''} onPick={({ value }) => pick(value)}>
-          <option value="">Find on the map</option>
-          {graph.nodes
-            .toSorted((a, b) => a.name.localeCompare(b.name))
-            .map(({ id, name }) => (
-              <option key={id} value={id}>
-                {visible(name)}
-              </option>
-            ))}
-        </Select>
+        <div class="row wrap">
+          <Select label="Find on the map" value={picked?.id ?? ''} onPick={({ value }) => pick(value)}>
+            <option value="">Find on the map</option>
+            {graph.nodes
+              .toSorted((a, b) => a.name.localeCompare(b.name))
+              .map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {visible(name)}
+                </option>
+              ))}
+          </Select>
+          {drawn !== graph && <Button onPress={() => pick('')}>Show the whole map</Button>}
+        </div>
         {picked && <Detail graph={graph} node={picked} />}
       </div>
       <Fold summary="Numbers" class="numbers">

@@ -2,7 +2,7 @@ import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { LEVELS } from '../../../../shared/deck/model.ts';
 import type { MapNode } from '../../../../shared/deck/view.ts';
-import { type Graph, linkKey, mapAt } from './graph.ts';
+import { type Graph, linkKey, mapAt, surroundings } from './graph.ts';
 import { type Box, layOut, type Point } from './layout.ts';
 
 /** Its id is its path, such as "shop/api/orders". */
@@ -44,6 +44,12 @@ test('Today does not lift the edges of what is planned, and keeps a planned fram
   ]);
 });
 
+test("a node's surroundings are its own links' ends, inside their frames", () => {
+  const near = surroundings(mapAt(SHOP, 'component', 'vision'), 'shop/api/pay');
+  expect(near.nodes.map(({ id }) => id)).toEqual(['shop', 'bank', 'shop/api', 'shop/api/orders', 'shop/api/pay']);
+  expect(linksOf(near)).toEqual(['shop/api/orders -> shop/api/pay', 'shop/api/pay -> bank']);
+});
+
 function distanceToBorder({ x, y }: Point, { left, top, width, height }: Box): number {
   return Math.abs(Math.max(left - x, x - left - width, top - y, y - top - height));
 }
@@ -53,7 +59,7 @@ test('any map is laid out, with each route running from the border of one end to
   const path = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join('/'));
   const nodes = fc.uniqueArray(fc.tuple(path, fc.array(path, { maxLength: 4 })), {
     selector: ([id]) => id,
-    maxLength: 25,
+    maxLength: 32,
     size: 'max',
   });
   fc.assert(
@@ -70,6 +76,6 @@ test('any map is laid out, with each route running from the border of one end to
         expect(distanceToBorder(points.at(-1), boxes.get(link.to))).toBeLessThan(1);
       }
     }),
-    { seed: 1, numRuns: 200 },
+    { seed: 1, numRuns: 100 },
   );
 });

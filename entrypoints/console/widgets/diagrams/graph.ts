@@ -61,3 +61,15 @@ export function mapAt(all: MapNode[], level: Level, show: 'vision' | 'today'): G
   const nodes = show === 'vision' ? all : all.filter(({ id }) => real.has(id));
   return graphOf(nodes, (node) => LEVELS.indexOf(node.level) <= LEVELS.indexOf(level));
 }
+
+/** Too many to take in at once. */
+export const isCrowded = (nodes: unknown[]) => nodes.length > 24;
+
+/** A node with what it holds, whatever those are linked to, and the frames around them all. */
+export function surroundings({ nodes, links: all }: Graph, centre: string): Graph {
+  const lineageOf = lineages(nodes);
+  const inside = new Set(nodes.map(({ id }) => id).filter((id) => lineageOf(id).includes(centre)));
+  const links = all.filter(({ from, to }) => inside.has(from) || inside.has(to));
+  const kept = new Set([...inside, ...links.flatMap(({ from, to }) => [from, to])].flatMap(lineageOf));
+  return { nodes: nodes.filter(({ id }) => kept.has(id)), links };
+}

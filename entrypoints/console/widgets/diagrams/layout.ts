@@ -1,5 +1,5 @@
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from '@dagrejs/dagre';
-import { lineages, linkKey } from './graph.ts';
+import { isCrowded, lineages, linkKey } from './graph.ts';
 
 export interface Point {
   x: number;
@@ -49,7 +49,9 @@ function leaving(points: Point[], frame: Box): Point[] {
 
 export function layOut({ nodes, links }: Shape): Layout {
   const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>({ compound: true, multigraph: true });
-  graph.setGraph({ nodesep: 28, edgesep: 14, ranksep: 56, marginx: 20, marginy: 20 });
+  // Boxes are wide, so many of one rank fit better in a column than in a row.
+  const rankdir = isCrowded(nodes) ? 'LR' : 'TB';
+  graph.setGraph({ rankdir, nodesep: 32, edgesep: 16, ranksep: 56, marginx: 20, marginy: 20 });
   // dagre keeps nodes in plain objects, where an id such as "constructor" is taken.
   const name = (id: string) => `#${id}`;
   for (const { id } of nodes) graph.setNode(name(id), { ...NODE });

@@ -8,6 +8,8 @@ import type { Box } from './layout.ts';
 const READABLE = 0.7;
 const [LEAST, MOST, STEP] = [0.05, 2, 1.3];
 const TALLEST = 620;
+/** Left free under a drawing, for the buttons. */
+const FOOT = 32;
 
 interface Props {
   label: string;
@@ -46,10 +48,12 @@ export function Viewport({ label, width, height, spot, children }: Props) {
     if (element.current) observer.observe(element.current);
     return () => observer.disconnect();
   }, []);
+  // A zoom that suited one drawing says nothing about a much larger or smaller one.
+  useLayoutEffect(() => setChosen(undefined), [Math.round(Math.log2(width * height) / 2)]);
   useLayoutEffect(() => centre(middle.current, 'instant'), [zoom, room]);
   useLayoutEffect(() => {
     if (spot) centre({ x: (spot.left + spot.width / 2) / width, y: (spot.top + spot.height / 2) / height }, 'auto');
-  }, [spot?.left, spot?.top, spot?.width, room]);
+  }, [spot?.left, spot?.top, spot?.width, room, opening]);
 
   function drag({ pointerType, buttons, movementX, movementY }: PointerEvent) {
     if (pointerType !== 'mouse' || buttons !== 1) return;
@@ -63,11 +67,14 @@ export function Viewport({ label, width, height, spot, children }: Props) {
         aria-label={label}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard scrolls only what it can focus.
         tabIndex={0}
-        style={{ height: `${Math.ceil(Math.min(height * opening, TALLEST))}px` }}
+        style={{ height: `${Math.ceil(Math.min(height * opening, TALLEST)) + FOOT}px` }}
         onPointerMove={drag}
         onScroll={(event) => rememberMiddle(event.currentTarget)}
       >
-        <div class="sheet" style={{ width: `${Math.floor(width * zoom)}px`, height: `${Math.floor(height * zoom)}px` }}>
+        <div
+          class="sheet"
+          style={{ width: `${Math.floor(width * zoom)}px`, height: `${Math.floor(height * zoom) + FOOT}px` }}
+        >
           <div style={{ width: `${width}px`, height: `${height}px`, scale: String(zoom) }}>{children}</div>
         </div>
       </section>
