@@ -86,7 +86,6 @@ export function SystemMap({ title, nodes, show: opening }: WidgetOf<'map'>) {
   return (
     <WidgetCard title={title} aside={toggles}>
       <Diagram
-        key={level}
         label={`Drawing of ${visible(title)}`}
         graph={drawn}
         marked={picked ? [picked.id] : []}

@@ -2,6 +2,7 @@ import { Agent, request } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from 'puppeteer';
 import { SECOND } from '../../../shared/time.ts';
+import { seedDeck, seedUsage } from '../../../tests/console/deck.ts';
 import { openPalette } from '../../../tests/console/page.ts';
 import { Machine } from '../../../tests/rig/machine.ts';
 import { type Relay, startRelay } from '../../../tests/rig/relay.ts';
@@ -12,7 +13,7 @@ import { median, millisecondsOf, percentile } from '../sampling.ts';
 const SESSIONS = 500;
 const BLOCKED = 10;
 const EVENTS_PER_SECOND = 1000;
-const ROUNDS = 20;
+const ROUNDS = 15;
 const TARGET = { atMost: 50 };
 
 const KINDS = ['prompt', 'PreToolUse', 'PostToolUse', 'PreToolUse', 'PostToolUse', 'turn_completed'];
@@ -95,7 +96,11 @@ function interactions(page: Page): [what: string, act: () => Promise<unknown>, r
     ['Move in it', press('ArrowDown'), '#palette-result-1[aria-selected="true"]'],
     ['Close it', press('Escape'), '.overlay:empty'],
     ['Open a session', click('.rail-sessions a'), '.session-columns'],
-    ['Go to Limits', click('.rail [href="#/limits"]'), '.page:not(:has(.session-columns)) h1'],
+    ['Go to Deck', click('.rail [href="#/deck"]'), '.widget'],
+    ['Draw the tasks', click('.viewscreen .chips button:nth-child(2)'), '.widget[aria-label="Open tasks"]'],
+    ['Draw the overview', click('.viewscreen .chips button:first-child'), '.widget[aria-label="Next tasks"]'],
+    ['Go to Costs', click('.rail [href="#/costs"]'), '.time-series'],
+    ['Go to Limits', click('.rail [href="#/limits"]'), '.page:not(:has(.tabs)) h1'],
     ['Go to Sessions', click('.rail [href="#/"]'), '.session-row'],
   ];
 }
@@ -104,6 +109,8 @@ export async function measure(): Promise<Figure[]> {
   await using machine = new Machine();
   const relay = await startRelay(machine, ['--no-desktop-notify']);
   await startSessions(relay);
+  seedUsage(machine);
+  await seedDeck(machine, relay);
   await using browser = await launchBrowser();
   const page = await browser.newPage();
   await page.goto(relay.link);

@@ -3,7 +3,7 @@ import { amountText } from '../../../../shared/amount.ts';
 import type { MapNode } from '../../../../shared/deck/view.ts';
 import { visible } from '../../../../shared/text.ts';
 import './diagram.css';
-import { type Graph, type Link, linkKey } from './graph.ts';
+import { type Graph, isCrowded, type Link, linkKey } from './graph.ts';
 import type { Box, Point } from './layout.ts';
 import { captionOf, useLayout } from './use-layout.ts';
 import { Viewport } from './viewport.tsx';
@@ -89,7 +89,14 @@ export function Diagram({ label, graph: wanted, marked, isLit, pulse, onPick }: 
   }
 
   return (
-    <Viewport label={label} width={width} height={height} spot={around(marked.flatMap((id) => boxes.get(id) ?? []))}>
+    // A zoom that suited a crowded map does not suit a small one.
+    <Viewport
+      key={isCrowded(graph.nodes)}
+      label={label}
+      width={width}
+      height={height}
+      spot={around(marked.flatMap((id) => boxes.get(id) ?? []))}
+    >
       <div class="diagram" data-focused={marked.length > 0}>
         {graph.nodes.map(drawNode)}
         <svg width={width} height={height} aria-hidden="true">

@@ -8,6 +8,8 @@ import type { Box } from './layout.ts';
 const READABLE = 0.7;
 const [LEAST, MOST, STEP] = [0.05, 2, 1.3];
 const TALLEST = 620;
+/** How far a mouse may move within a click. */
+const SLIP = 5;
 /** Left free under a drawing, for the buttons. */
 const FOOT = 32;
 
@@ -48,15 +50,17 @@ export function Viewport({ label, width, height, spot, children }: Props) {
     if (element.current) observer.observe(element.current);
     return () => observer.disconnect();
   }, []);
-  // A zoom that suited one drawing says nothing about a much larger or smaller one.
-  useLayoutEffect(() => setChosen(undefined), [Math.round(Math.log2(width * height) / 2)]);
   useLayoutEffect(() => centre(middle.current, 'instant'), [zoom, room]);
   useLayoutEffect(() => {
     if (spot) centre({ x: (spot.left + spot.width / 2) / width, y: (spot.top + spot.height / 2) / height }, 'auto');
   }, [spot?.left, spot?.top, spot?.width, room, opening]);
 
-  function drag({ pointerType, buttons, movementX, movementY }: PointerEvent) {
-    if (pointerType !== 'mouse' || buttons !== 1) return;
+  const dragged = useRef(0);
+  function drag({ pointerId, pointerType, buttons, movementX, movementY }: PointerEvent) {
+    dragged.current = pointerType === 'mouse' && buttons === 1 ? dragged.current + Math.hypot(movementX, movementY) : 0;
+    if (dragged.current < SLIP) return;
+    // Captured, a drag that began on a box does not end in a click on it.
+    element.current?.setPointerCapture(pointerId);
     element.current?.scrollBy({ left: -movementX, top: -movementY, behavior: 'instant' });
   }
 
