@@ -35,10 +35,17 @@ function tailOf(stream: Readable | null): () => { text: string; isCut: boolean }
   return () => ({ text, isCut });
 }
 
+/**
+ * Becomes its arguments, unread, once it is sent a line. A relay that is killed before the guard is up would otherwise
+ * leave the command running.
+ */
+const GATE = HAS_GROUPS ? ['/bin/sh', '-c', 'read -r _ && exec "$@" < /dev/null', 'bridgedeck'] : [];
+
 async function run([program = '', ...args]: string[], cwd: string, env: Record<string, string>, until: AbortSignal) {
   until.throwIfAborted();
   const options = { cwd, env: { ...process.env, ...env }, detached: HAS_GROUPS, windowsHide: true };
-  const child = spawn(expandTilde(program), args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
+  const [first = '', ...rest] = [...GATE, expandTilde(program), ...args];
+  const child = spawn(first, rest, { ...options, stdio: [HAS_GROUPS ? 'pipe' : 'ignore', 'pipe', 'pipe'] });
   const [stdout, stderr] = [tailOf(child.stdout), tailOf(child.stderr)];
   const closed = new Promise((resolve) => child.on('close', resolve));
   await once(child, 'spawn');
@@ -46,6 +53,7 @@ async function run([program = '', ...args]: string[], cwd: string, env: Record<s
   const exited = once(child, 'exit');
   const stop = () => endTree(pid);
   endWithRelay(pid, exited);
+  child.stdin?.on('error', () => {}).end('\n');
   until.addEventListener('abort', stop);
   const [code, signal] = await exited.finally(() => until.removeEventListener('abort', stop));
   // A server that it started may hold the pipes open for good.
