@@ -30,7 +30,7 @@ export function chatRoutes(parts: ChatParts): Route[] {
   let replies: Promise<ReturnType<typeof createReplies>> | undefined;
 
   function turns(caller: Caller | null, limit: number) {
-    const events = core.state.events({ categories: ['decision'], session_key: chatOf(caller), limit });
+    const events = core.state.events({ categories: ['decision', 'relay'], session_key: chatOf(caller), limit });
     return events.map(({ id, at, data }) => ({ id, at, ...storedTurn.parse(data) }) satisfies Turn);
   }
 
@@ -38,7 +38,9 @@ export function chatRoutes(parts: ChatParts): Route[] {
   function record({ caller, actor }: Incoming, text: string, { messages, view, approval }: Reply): Promise<void> {
     const turn = { text, messages, approval, view: view && { title: view.title, plan: view.plan } };
     const data = { ...forAudit(turn), client: clientOf(caller) };
-    const about = { category: 'decision', kind: 'chat_turn', session_key: chatOf(caller) } as const;
+    // One who may only read must not be able to grow the audit log, which is kept for good.
+    const category = caller?.scopes.includes('control') ? 'decision' : 'relay';
+    const about = { category, kind: 'chat_turn', session_key: chatOf(caller) } as const;
     return core.change(actor, ({ now }) => ({
       events: [{ ...about, at: now, actor, summary: label(withoutSecrets(text)), data }],
     }));

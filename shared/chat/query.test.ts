@@ -48,7 +48,7 @@ test.each(['costs 2028-02-30', 'costs 2028-13', 'runs 2028-02-02..2028-02-01'])(
   expect(() => read(line)).toThrow('no range of days');
 });
 
-test('no line fails in any other way', () => {
+test('no line fails in any other way', async () => {
   const word = fc.oneof(
     fc.constantFrom('costs', 'tasks', 'by', 'last', 'days', 'may', '"', '9999', '0000-00'),
     fc.string(),
@@ -61,5 +61,5 @@ test('no line fails in any other way', () => {
       expect(error).toBeInstanceOf(Refusal);
     }
   };
-  fc.assert(fc.property(line, readOrRefuse), { seed: 6, numRuns: 2000 });
+  await fc.assert(fc.property(line, readOrRefuse), { seed: 6, numRuns: 2000 });
 });
