@@ -54,6 +54,8 @@ export function openLedger(path: string) {
   const db = openDatabase(path, MIGRATIONS);
   // Nothing that answers requests waits here, and a large import holds the lock for seconds.
   db.sql('PRAGMA busy_timeout = 60000').get();
+  // Closing syncs it, and a connection is open only for one task.
+  db.sql('PRAGMA synchronous = NORMAL').run();
   const revision = () => db.note<number>('revision') ?? 0;
 
   function transaction<T>(mode: 'IMMEDIATE' | 'DEFERRED', work: () => T): T {

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, globSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, globSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { CostReport } from '../../../shared/costs/report.ts';
 import { BIN, CHECKOUT, Machine } from '../../../tests/rig/machine.ts';
@@ -24,6 +24,8 @@ function installPeer(): string {
     const flags = ['--prefix', folder, '--no-save', '--ignore-scripts', '--no-audit', '--no-fund'];
     execFileSync('npm', ['install', ...flags, PEER], { stdio: ['ignore', 2, 2] });
   }
+  // It is packed without this mode, which its launcher would set.
+  chmodSync(find(), 0o755);
   return find();
 }
 
