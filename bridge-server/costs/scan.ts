@@ -8,30 +8,30 @@ import type { ScanTask } from './scan-worker.ts';
 import { startThread } from './threads.ts';
 import { type AgentHome, listTranscripts, type TranscriptFile } from './transcript-files.ts';
 
-/** A thread takes about as long to start as this much takes to read. */
-const BYTES_WORTH_A_THREAD = 50e6;
-/** Each takes some 40 MB. */
-const MOST_THREADS = 3;
+/** Less is read before another thread has started. */
+const BYTES_WORTH_A_THREAD = 20e6;
+/** The heap of a process's first thread cannot be limited and grows as it reads, so it leaves more to the others. */
+const MOST_BYTES_TO_SHARE_IN = 600e6;
+/** A third would take the process past 200 MB. */
+const MOST_THREADS = 2;
+/** Room for the longest line. With a limit, garbage is collected sooner. */
+const THREAD_HEAP_MB = 192;
 
 async function scanOnThread(task: ScanTask): Promise<string[]> {
-  const thread = startThread<ScanTask, string[]>('scan-worker');
+  const thread = startThread<ScanTask, string[]>('scan-worker', THREAD_HEAP_MB);
   return thread.ask(task).finally(thread.stop);
 }
 
-async function scanInParallel(ledger: Ledger, files: TranscriptFile[], newBytes: number): Promise<string[]> {
-  const threads = Math.min(
-    availableParallelism(),
-    MOST_THREADS,
-    files.length,
-    Math.ceil(newBytes / BYTES_WORTH_A_THREAD),
-  );
+async function readAll(ledger: Ledger, files: TranscriptFile[], newBytes: number): Promise<string[]> {
   // With the largest first, the threads finish together.
-  const backlog: Backlog = {
-    files: files.sort((a, b) => b.size - a.size),
-    taken: new Int32Array(new SharedArrayBuffer(4)),
-  };
-  const others = Array.from({ length: threads - 1 }, () => scanOnThread({ ledger: ledger.path, backlog }));
-  return (await Promise.all([...others, Promise.try(() => scanFiles(ledger, backlog))])).flat();
+  files.sort((a, b) => b.size - a.size);
+  const backlog: Backlog = { files, taken: new Int32Array(new SharedArrayBuffer(4)) };
+  const threads = newBytes < BYTES_WORTH_A_THREAD ? 1 : Math.min(availableParallelism(), MOST_THREADS, files.length);
+  const takesPart = newBytes <= MOST_BYTES_TO_SHARE_IN;
+  const length = takesPart ? threads - 1 : threads;
+  const others = Array.from({ length }, () => scanOnThread({ ledger: ledger.path, backlog }));
+  const own = takesPart ? Promise.try(() => scanFiles(ledger, backlog)) : [];
+  return (await Promise.all([...others, own])).flat();
 }
 
 function skippedIn(ledger: Ledger, wholeFiles: string[]): CostReport['skipped'] {
@@ -45,6 +45,9 @@ function skippedIn(ledger: Ledger, wholeFiles: string[]): CostReport['skipped'] 
   const count = Number(ledger.sql('SELECT sum(unreadable) AS count FROM bookmarks').get()?.count);
   return { count: count + wholeFiles.length, places: [...wholeFiles, ...places].slice(0, PLACES_SHOWN) };
 }
+
+/** A file that has not grown was rewritten. */
+const unreadBytes = (size: number, offset: number) => (size > offset ? size - offset : size);
 
 /** Brings the ledger up to date with the agents' files, and says what in them could not be read. */
 export async function scan(ledger: Ledger, homes: AgentHome[]): Promise<CostReport['skipped']> {
@@ -61,6 +64,9 @@ export async function scan(ledger: Ledger, homes: AgentHome[]): Promise<CostRepo
   if (gone.length) ledger.write(() => ledger.sql(forget).run(JSON.stringify(gone)));
 
   const changed = files.filter(({ path, version }) => earlier.get(path)?.version !== version);
-  const newBytes = changed.reduce((sum, { path, size }) => sum + size - Number(earlier.get(path)?.offset ?? 0), 0);
-  return skippedIn(ledger, [...unreadable, ...(await scanInParallel(ledger, changed, newBytes))]);
+  const newBytes = changed.reduce(
+    (sum, { path, size }) => sum + unreadBytes(size, Number(earlier.get(path)?.offset ?? 0)),
+    0,
+  );
+  return skippedIn(ledger, [...unreadable, ...(await readAll(ledger, changed, newBytes))]);
 }

@@ -10,9 +10,9 @@ export interface Thread<Task, Result> {
 }
 
 /** `name` is that of a file beside this one, both as source and in the bundle, which calls `serveTasks`. */
-export function startThread<Task, Result>(name: string): Thread<Task, Result> {
+export function startThread<Task, Result>(name: string, heapMegabytes?: number): Thread<Task, Result> {
   // Nearly all that a thread parses is garbage at once, so a small young generation keeps its memory low.
-  const resourceLimits = { maxYoungGenerationSizeMb: 16 };
+  const resourceLimits = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: heapMegabytes };
   const worker = new Worker(join(import.meta.dirname, name + extname(import.meta.filename)), {
     execArgv: [],
     resourceLimits,
