@@ -35,10 +35,11 @@ async function jobsOfARun({ core, db, table, queue, profiles }) {
     const { job_id, fence, number } = pickFrom(claims, pick);
     const job = table.get(job_id);
     const isOwn = job.attempts === number && IN_PROGRESS.includes(job.status);
+    const wasResumed = runs.find(runId).steps.some((step) => step.job_id === job_id && step.resumes);
     await act((call) => queue.finish(job_id, fence, ending, call));
     if (!isOwn) expect(table.get(job_id), 'a late report changes nothing').toEqual(job);
     else if (job.status === 'cancel_requested') expect(table.get(job_id).status).toBe('canceled');
-    else if (job.status === 'pause_requested') expect(table.get(job_id).status).not.toBe('queued');
+    else if (job.status === 'pause_requested' && !wasResumed) expect(table.get(job_id).status).not.toBe('queued');
   };
   const failure = (is: string, code: string) => end({ is, error: { code, message: code } });
   const tellJob = (verb) => (pick) => act((call) => queue.command(pickFrom(jobs(), pick).id, verb, call));
