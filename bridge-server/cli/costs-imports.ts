@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { counted } from '../../shared/chat/panel.ts';
 import type { CostImport } from '../../shared/costs/report.ts';
 import { MAX_STATEMENT_BYTES, statementOptions } from '../../shared/costs/statement.ts';
 import { parse } from '../../shared/parse.ts';
@@ -46,18 +47,16 @@ function rowsNamed(title: string, file: string, rows: CostImport['unreadable'], 
 function describe(file: string, made: CostImport): string {
   const { id, format, lines, usd, from, to, replaced } = made;
   return [
-    `Imported ${id} (${format}): ${plural(lines, 'line')} from ${from} to ${to}, ${dollars(usd)}.`,
+    `Imported ${id} (${format}): ${counted(lines, 'line')} from ${from} to ${to}, ${dollars(usd)}.`,
     ...(replaced?.lines
       ? [
-          `It replaces ${plural(replaced.lines, 'earlier line')}, ${dollars(replaced.usd)}. If those were another account's, take this import back and import it with --account NAME.`,
+          `It replaces ${counted(replaced.lines, 'earlier line')}, ${dollars(replaced.usd)}. If those were another account's, take this import back and import it with --account NAME.`,
         ]
       : []),
     ...rowsNamed('Unreadable', file, made.unreadable, made.unreadable_count),
     ...rowsNamed('Left out', file, made.left_out, made.left_out_count),
   ].join('\n');
 }
-
-const plural = (count: number, noun: string) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 export async function importFile(common: Common, file: string, flags: Flags): Promise<void> {
   const { readStatement } = await import('../../shared/costs/statements/read.ts');
@@ -95,7 +94,7 @@ export async function takeBack(common: Common, id: string): Promise<void> {
   answer(
     common,
     { removed },
-    visible(`Removed ${removed.name}: ${plural(removed.lines, 'line')}, ${dollars(removed.usd)}.`),
+    visible(`Removed ${removed.name}: ${counted(removed.lines, 'line')}, ${dollars(removed.usd)}.`),
   );
   await tellRelay(common);
 }

@@ -3,10 +3,10 @@ import type { StatementOptions } from '../../shared/costs/statement.ts';
 import type { Paths } from '../setup/paths.ts';
 import { type Alert, takeAlerts } from './cap-alerts.ts';
 import type { CostConfig } from './entries.ts';
+import { serveTasks } from './helpers.ts';
 import { addStagedImport, listImports, readyImport, stageImport } from './imports.ts';
 import { type Ledger, openLedger } from './ledger.ts';
 import { catchUp, keepAttribution, type Question, reckoningOf, report } from './report.ts';
-import { serveTasks } from './threads.ts';
 import { type AgentHome, usualHomes } from './transcript-files.ts';
 
 export interface Upload {

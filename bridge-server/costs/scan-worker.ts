@@ -1,6 +1,6 @@
+import { serveTasks } from './helpers.ts';
 import { openLedger } from './ledger.ts';
 import { type Backlog, scanFiles } from './scan-files.ts';
-import { serveTasks } from './threads.ts';
 
 export interface ScanTask {
   ledger: string;

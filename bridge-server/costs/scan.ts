@@ -1,11 +1,11 @@
 import { availableParallelism } from 'node:os';
 import { sep } from 'node:path';
 import type { CostReport } from '../../shared/costs/report.ts';
+import { startThread } from './helpers.ts';
 import type { Ledger } from './ledger.ts';
 import { PLACES_SHOWN } from './read-transcript.ts';
 import { type Backlog, scanFiles } from './scan-files.ts';
 import type { ScanTask } from './scan-worker.ts';
-import { startThread } from './threads.ts';
 import { type AgentHome, listTranscripts, type TranscriptFile } from './transcript-files.ts';
 
 /** Less is read before another thread has started. */
@@ -14,11 +14,9 @@ const BYTES_WORTH_A_THREAD = 20e6;
 const MOST_BYTES_TO_SHARE_IN = 600e6;
 /** A third would take the process past 200 MB. */
 const MOST_THREADS = 2;
-/** Room for the longest line. With a limit, garbage is collected sooner. */
-const THREAD_HEAP_MB = 192;
 
 async function scanOnThread(task: ScanTask): Promise<string[]> {
-  const thread = startThread<ScanTask, string[]>('scan-worker', THREAD_HEAP_MB);
+  const thread = startThread<ScanTask, string[]>('scan-worker');
   return thread.ask(task).finally(thread.stop);
 }
 

@@ -63,7 +63,7 @@ export function startCosts(parts: FeatureParts & { adapters: Adapter[] }): Costs
 
   const consult: Consult = (wish) => {
     const answering = queue.then(async () => {
-      perform ??= (await import('./ledger-thread.ts')).ledgerThread(signal);
+      perform ??= (await import('./ledger-process.ts')).ledgerProcess(signal);
       [wasWorkSeen, scannedAt] = [false, Date.now()];
       const task = { ...taskNow(), ...wish };
       const answer = await perform(task);
