@@ -1,8 +1,9 @@
-import { useSignal } from '@preact/signals';
+import { signal } from '@preact/signals';
 import { Download, Receipt, TriangleAlert } from 'lucide-preact';
 import type { Overview } from '../../../shared/api.ts';
 import { costWidgets } from '../../../shared/chat/cost-widgets.ts';
 import { queryString } from '../../../shared/client/connection.ts';
+import { createResource } from '../../../shared/client/resource.ts';
 import type { CostReport } from '../../../shared/costs/report.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
@@ -14,7 +15,7 @@ import { Fold } from '../parts/fold.tsx';
 import { Loaded } from '../parts/loaded.tsx';
 import { relay } from '../relay/client.ts';
 import { changesCosts, timeZone } from '../relay/deck.ts';
-import { useLive } from '../relay/live.ts';
+import { perSignIn, useKeptCurrent } from '../relay/live.ts';
 import { WidgetList } from '../widgets/widget-list.tsx';
 import { type Asked, Grouping, QueryForm, queryOf } from './query-form.tsx';
 
@@ -40,10 +41,15 @@ function Gaps({ report: { unpriced_models, skipped } }: { report: CostReport }) 
   );
 }
 
-export function Ledger({ overview }: { overview: Overview }) {
-  const asked = useSignal<Asked>({ by: 'day', range: 'Last 30 days' });
+const theLedger = perSignIn(() => {
+  const asked = signal<Asked>({ by: 'day', range: 'Last 30 days' });
   const query = () => queryString({ ...queryOf(asked.peek()), time_zone: timeZone() });
-  const report = useLive(() => relay.json<CostReport>(`costs?${query()}`), changesCosts);
+  return { asked, query, report: createResource(() => relay.json<CostReport>(`costs?${query()}`)) };
+});
+
+export function Ledger({ overview }: { overview: Overview }) {
+  const { asked, query, report } = theLedger();
+  useKeptCurrent(report, changesCosts);
 
   function onChange(next: Asked) {
     asked.value = next;

@@ -6,7 +6,7 @@ import { ChoiceField } from '../parts/form-fields.tsx';
 import { Loaded } from '../parts/loaded.tsx';
 import { Panel } from '../parts/panel.tsx';
 import { relay } from '../relay/client.ts';
-import { useLive } from '../relay/live.ts';
+import { perSignIn, useLive } from '../relay/live.ts';
 import { WidgetList } from '../widgets/widget-list.tsx';
 import { perUserWidgets } from './per-user-widgets.ts';
 
@@ -24,13 +24,17 @@ const LABELS: Record<keyof PerUserInput, string> = {
 
 const scaleOf = (name: string) => (name.endsWith('_share') ? 100 : 1);
 
-// These outlive the tab's panel, so that a look at the ledger loses nothing.
-const model = signal('');
-const typed = signal(
-  Object.fromEntries(Object.entries(perUserInput.parse({})).map(([name, value]) => [name, `${value * scaleOf(name)}`])),
-);
+const theForm = perSignIn(() => ({
+  model: signal(''),
+  typed: signal(
+    Object.fromEntries(
+      Object.entries(perUserInput.parse({})).map(([name, value]) => [name, `${value * scaleOf(name)}`]),
+    ),
+  ),
+}));
 
 function Calculator({ prices, prices_of }: PriceList) {
+  const { model, typed } = theForm();
   const models = Object.keys(prices);
   const chosen = model.value || (models.find((name) => name.includes('sonnet')) ?? models[0] ?? '');
   const price = prices[chosen];

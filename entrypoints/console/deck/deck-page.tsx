@@ -11,15 +11,17 @@ import { attempt } from '../../../shared/ui/toast.tsx';
 import { Loaded } from '../parts/loaded.tsx';
 import { PageHead } from '../parts/page-head.tsx';
 import { relay } from '../relay/client.ts';
-import { type ListedProject, openDecisions, useProjects } from '../relay/deck.ts';
+import { changesCosts, changesDeck, type ListedProject, openDecisions } from '../relay/deck.ts';
 import { ChatPane } from './chat.tsx';
 import './deck.css';
+import type { Resource } from '../../../shared/client/resource.ts';
+import { useKeptCurrent } from '../relay/live.ts';
+import { type Screen, theScreen } from './screen.ts';
 import { useChat } from './use-chat.ts';
-import { useViewscreen, type Viewscreen, wanted } from './use-viewscreen.ts';
 import { ViewscreenPane } from './viewscreen.tsx';
 
-function Head({ projects, screen }: { projects: ListedProject[]; screen: Viewscreen }) {
-  const { project } = wanted.value;
+function Head({ projects, screen }: { projects: ListedProject[]; screen: Screen }) {
+  const { project } = screen.wanted.value;
   const only = projects.length === 1 ? projects[0]?.id : undefined;
   const exported = project || only;
   async function save(name: string, route: string) {
@@ -54,12 +56,12 @@ function Head({ projects, screen }: { projects: ListedProject[]; screen: Viewscr
 interface Props {
   overview: Overview;
   projects: ListedProject[];
-  screen: Viewscreen;
+  screen: Screen;
 }
 
 function Panes({ overview, projects, screen }: Props) {
-  const chat = useChat(screen.show);
-  const inScope = projects.filter(({ id }) => [id, ''].includes(wanted.value.project));
+  const chat = useChat(screen);
+  const inScope = projects.filter(({ id }) => [id, ''].includes(screen.wanted.value.project));
   const waiting = openDecisions(inScope);
   return (
     <div class="deck">
@@ -80,14 +82,22 @@ function Panes({ overview, projects, screen }: Props) {
   );
 }
 
-export function DeckPage({ overview, linked }: { overview: Overview; linked: string | null }) {
-  const listed = useProjects();
-  const screen = useViewscreen();
+interface PageProps {
+  overview: Overview;
+  listed: Resource<ListedProject[]>;
+  /** A filter line from the address. */
+  linked: string | null;
+}
+
+export function DeckPage({ overview, listed, linked }: PageProps) {
+  const screen = theScreen();
+  useKeptCurrent(screen.drawing, (event) => changesDeck(event) || changesCosts(event));
   const projects = listed.data.value ?? [];
   useLayoutEffect(() => {
     if (linked) screen.ask({ plan: linked, project: '' });
   }, [linked]);
-  const isGone = listed.data.value && wanted.value.project && !projects.some(({ id }) => id === wanted.value.project);
+  const isGone =
+    listed.data.value && screen.wanted.value.project && !projects.some(({ id }) => id === screen.wanted.value.project);
   useEffect(() => {
     if (isGone) screen.ask({ project: '' });
   }, [isGone]);

@@ -1,11 +1,10 @@
 import { signal } from '@preact/signals';
-import { useMemo } from 'preact/hooks';
 import { problemOf } from '../../../shared/client/connection.ts';
-import type { View } from '../../../shared/deck/view.ts';
+import { createResource } from '../../../shared/client/resource.ts';
 import type { Problem } from '../../../shared/refusal.ts';
 import { deck } from '../relay/deck.ts';
-import { useLive } from '../relay/live.ts';
-import { wanted } from './use-viewscreen.ts';
+import { perSignIn, useKeptCurrent } from '../relay/live.ts';
+import type { Screen } from './screen.ts';
 
 /** A line that has no turn yet: it is under way, or it came to nothing. */
 export interface Unanswered {
@@ -19,12 +18,15 @@ export interface Unanswered {
 
 const STOPPED: Problem = { code: 'CANCELLED', message: 'Stopped.', hint: '' };
 
+/** A question goes on while the person looks at another view. */
+const theChat = perSignIn(() => ({ turns: createResource(deck.turns), unanswered: signal<Unanswered[]>([]) }));
+
 export type Chat = ReturnType<typeof useChat>;
 
 /** A filter is answered at once, so it need not wait behind a question. */
-export function useChat(onView: (view: View) => unknown) {
-  const turns = useLive(deck.turns, ({ kind }) => kind === 'chat_turn');
-  const unanswered = useMemo(() => signal<Unanswered[]>([]), []);
+export function useChat({ wanted, show }: Screen) {
+  const { turns, unanswered } = theChat();
+  useKeptCurrent(turns, ({ kind }) => kind === 'chat_turn');
 
   async function say(text: string) {
     const stopped = new AbortController();
@@ -38,7 +40,7 @@ export function useChat(onView: (view: View) => unknown) {
     unanswered.value = [...others().filter(({ problem }) => !problem), line];
     try {
       const { view } = await deck.say(text, wanted.peek().project, stopped.signal);
-      if (view) onView(view);
+      if (view) show(view);
       await turns.reload();
       unanswered.value = others();
     } catch (error) {

@@ -4,24 +4,24 @@ import { Badge } from '../../../shared/ui/badge.tsx';
 import { sentenceCase } from '../../../shared/ui/format.ts';
 import { Loaded } from '../parts/loaded.tsx';
 import { type Say, WidgetList } from '../widgets/widget-list.tsx';
-import { type Viewscreen, wanted } from './use-viewscreen.ts';
+import type { Screen } from './screen.ts';
 
 const QUICK_VIEWS = ['overview', 'tasks', 'ideas', 'decisions', 'runs', 'map', 'flows', 'costs', 'actions'];
 
 interface Props {
-  screen: Viewscreen;
+  screen: Screen;
   /** How many decisions wait for the person. */
   waiting: number;
   onSay: Say;
 }
 
-export function ViewscreenPane({ screen: { shown, problem, reload, ask }, waiting, onSay }: Props) {
+export function ViewscreenPane({ screen: { wanted, shown, drawing, ask }, waiting, onSay }: Props) {
   const element = useRef<HTMLElement>(null);
-  const drawing = JSON.stringify(shown.value?.of);
+  const subject = JSON.stringify(shown.value?.of);
   useLayoutEffect(() => {
     // A new view starts at its top, however far down the last one was read.
     if ((element.current?.getBoundingClientRect().top ?? 0) < 0) element.current?.scrollIntoView();
-  }, [drawing]);
+  }, [subject]);
   return (
     <section ref={element} class="viewscreen" aria-label="Viewscreen">
       <nav class="chips row wrap" aria-label="Quick views">
@@ -37,7 +37,7 @@ export function ViewscreenPane({ screen: { shown, problem, reload, ask }, waitin
           </button>
         ))}
       </nav>
-      <Loaded from={{ data: shown, problem, reload }}>
+      <Loaded from={{ ...drawing, data: shown }}>
         {({ view: { title, filters, widgets } }) => (
           <>
             <header class="row wrap">
@@ -46,7 +46,7 @@ export function ViewscreenPane({ screen: { shown, problem, reload, ask }, waitin
                 <Badge key={filter}>{visible(filter)}</Badge>
               ))}
             </header>
-            <WidgetList key={drawing} widgets={widgets} onSay={onSay} />
+            <WidgetList key={subject} widgets={widgets} onSay={onSay} />
           </>
         )}
       </Loaded>

@@ -5,7 +5,7 @@ import { type ConnectionState, follow } from '../../../shared/client/follow.ts';
 import { createResource, type Resource } from '../../../shared/client/resource.ts';
 import type { JournalEvent } from '../../../shared/events.ts';
 import { DAY, SECOND } from '../../../shared/time.ts';
-import { relay } from './client.ts';
+import { relay, token } from './client.ts';
 
 /** A meter can move with no event in the journal. */
 const METER_REFRESH = 20 * SECOND;
@@ -38,7 +38,22 @@ export function useOverview(): Resource<Overview> {
 
 /** Loads on mount, and again after each event that `concerns` it. To load something else, change the component's key. */
 export function useLive<T>(load: () => Promise<T>, concerns: (event: JournalEvent) => boolean): Resource<T> {
-  const resource = useMemo(() => createResource(load), []);
+  return useKeptCurrent(
+    useMemo(() => createResource(load), []),
+    concerns,
+  );
+}
+
+/** For what outlives its view, so that coming back shows it at once. It is forgotten with the token. */
+export function perSignIn<T>(make: () => T): () => T {
+  let made: T | undefined;
+  token.subscribe(() => {
+    made = undefined;
+  });
+  return () => (made ??= make());
+}
+
+export function useKeptCurrent<T>(resource: Resource<T>, concerns: (event: JournalEvent) => boolean): Resource<T> {
   useLayoutEffect(() => {
     const listener = (event?: JournalEvent) => {
       if (!event || concerns(event)) resource.reload();

@@ -34,15 +34,15 @@ const ReportDialog = lazy(async () => (await import('../report/report-dialog.tsx
 const ShortcutsDialog = lazy(async () => (await import('./shortcuts-dialog.tsx')).ShortcutsDialog);
 const WebMcpDialog = lazy(async () => (await import('./webmcp-dialog.tsx')).WebMcpDialog);
 
-function CurrentView({ overview, decisions }: { overview: Overview; decisions: number }) {
+function CurrentView({ overview, projects }: { overview: Overview; projects: ReturnType<typeof useProjects> }) {
   const current = route.value;
   switch (current.view) {
     case 'sessions':
-      return <SessionsPage overview={overview} decisions={decisions} />;
+      return <SessionsPage overview={overview} decisions={openDecisions(projects.data.value)} />;
     case 'session':
       return <SessionPage key={current.key} sessionKey={current.key} overview={overview} />;
     case 'deck':
-      return <DeckPage overview={overview} linked={current.id} />;
+      return <DeckPage overview={overview} listed={projects} linked={current.id} />;
     case 'costs':
       return <CostsPage overview={overview} />;
     case 'jobs':
@@ -85,7 +85,8 @@ function CurrentOverlay({ overview, waiting }: RailProps) {
 export function Shell() {
   const { data, problem, reload } = useOverview();
   const overview = data.value;
-  const waiting = { sessions: overview ? inboxOf(overview).count : 0, deck: openDecisions(useProjects().data.value) };
+  const projects = useProjects();
+  const waiting = { sessions: overview ? inboxOf(overview).count : 0, deck: openDecisions(projects.data.value) };
   const total = waiting.sessions + waiting.deck;
 
   useLayoutEffect(() => {
@@ -125,7 +126,7 @@ export function Shell() {
         <AgentBanner />
         <main>
           {overview ? (
-            <CurrentView overview={overview} decisions={waiting.deck} />
+            <CurrentView overview={overview} projects={projects} />
           ) : (
             <Pending problem={problem.value} onRetry={reload} />
           )}
