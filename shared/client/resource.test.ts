@@ -6,7 +6,7 @@ test('reloads asked for during a load become one more, so the last change is nev
   let loads = 0;
   const resource = createResource(async () => (++loads === 1 ? first.promise : 'fresh'));
   const done = resource.reload();
-  for (let event = 0; event < 50; event++) resource.reload();
+  for (let event = 0; event < 50; event++) void resource.reload();
   expect(loads).toBe(1);
 
   first.resolve('stale');

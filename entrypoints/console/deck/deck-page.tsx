@@ -1,6 +1,8 @@
 import { Download, FolderGit2 } from 'lucide-preact';
-import { useEffect, useLayoutEffect } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
+import type { JournalEvent } from '../../../shared/events.ts';
+import { needsAttention } from '../../../shared/sessions/attention.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { CopyableCommand } from '../../../shared/ui/copy.tsx';
@@ -82,6 +84,8 @@ function Panes({ overview, projects, screen }: Props) {
   );
 }
 
+const changesAnAction = ({ category, kind }: JournalEvent) => category === 'decision' && kind !== 'chat_turn';
+
 interface PageProps {
   overview: Overview;
   listed: Resource<ListedProject[]>;
@@ -91,7 +95,17 @@ interface PageProps {
 
 export function DeckPage({ overview, listed, linked }: PageProps) {
   const screen = theScreen();
-  useKeptCurrent(screen.drawing, (event) => changesDeck(event) || changesCosts(event));
+  useKeptCurrent(screen.drawing, (event) => changesDeck(event) || changesCosts(event) || changesAnAction(event));
+  // A view can list the stopped sessions, and no event marks the end of a wait.
+  const stopped = overview.sessions
+    .filter(needsAttention)
+    .map(({ key, status }) => `${key} ${status}`)
+    .join();
+  const lastStopped = useRef(stopped);
+  useEffect(() => {
+    if (stopped !== lastStopped.current) screen.drawing.reload();
+    lastStopped.current = stopped;
+  }, [stopped]);
   const projects = listed.data.value ?? [];
   useLayoutEffect(() => {
     if (linked) screen.ask({ plan: linked, project: '' });

@@ -11,10 +11,10 @@ test('a credit hangs below zero, and an unpriced part takes no room', () => {
   ]);
 });
 
-test('an axis holds every column on a few ticks, from millionths of a dollar to billions', () => {
+test('an axis holds every column on a few ticks, from millionths of a dollar to billions', async () => {
   const amount = fc.option(fc.integer({ min: -1000, max: 1000 }));
   const points = fc.array(fc.array(amount, { maxLength: 4 }));
-  fc.assert(
+  await fc.assert(
     fc.property(points, fc.integer({ min: -6, max: 9 }), (values, power) => {
       const extent = extentOf(values.map((own) => stack(own.map((value) => value && value * 10 ** power))));
       const { low, high, ticks } = axisOf(extent, 0);

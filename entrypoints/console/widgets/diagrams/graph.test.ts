@@ -54,7 +54,7 @@ function distanceToBorder({ x, y }: Point, { left, top, width, height }: Box): n
   return Math.abs(Math.max(left - x, x - left - width, top - y, y - top - height));
 }
 
-test('any map is laid out, with each route running from the border of one end to that of the other', () => {
+test('any map is laid out, with each route running from the border of one end to that of the other', async () => {
   const name = fc.constantFrom('a', 'b', 'constructor');
   const path = fc.array(name, { minLength: 1, maxLength: 3 }).map((names) => names.join('/'));
   const nodes = fc.uniqueArray(fc.tuple(path, fc.array(path, { maxLength: 4 })), {
@@ -62,7 +62,7 @@ test('any map is laid out, with each route running from the border of one end to
     maxLength: 32,
     size: 'max',
   });
-  fc.assert(
+  await fc.assert(
     fc.property(nodes, fc.constantFrom(...LEVELS), fc.constantFrom('', 'calls'), (made, level, caption) => {
       const graph = mapAt(
         made.map(([id, uses]) => node(id, uses)),

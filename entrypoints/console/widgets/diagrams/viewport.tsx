@@ -27,7 +27,9 @@ export function Viewport({ label, width, height, spot, children }: Props) {
   const element = useRef<HTMLElement>(null);
   const [room, setRoom] = useState(width);
   const [chosen, setChosen] = useState<number>();
-  const whole = Math.min(room / width, TALLEST / height, 1);
+  // A finger needs some of the page left to scroll it by.
+  const tallest = Math.min(TALLEST, innerHeight * 0.7);
+  const whole = Math.min(room / width, tallest / height, 1);
   const opening = Math.max(whole, READABLE);
   const zoom = chosen ?? opening;
   /** The point of the drawing that is in the middle, as shares of its size. */
@@ -71,7 +73,7 @@ export function Viewport({ label, width, height, spot, children }: Props) {
         aria-label={label}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard scrolls only what it can focus.
         tabIndex={0}
-        style={{ height: `${Math.ceil(Math.min(height * opening, TALLEST)) + FOOT}px` }}
+        style={{ height: `${Math.ceil(Math.min(height * opening, tallest)) + FOOT}px` }}
         onPointerMove={drag}
         onScroll={(event) => rememberMiddle(event.currentTarget)}
       >
