@@ -31,8 +31,15 @@ test("no command prints an agent's escape codes or bidi marks, as text or as JSO
   const failed = await claimStep(relay, run.id, 'b');
   await failed.report('complete', { error: TRICKS });
   await relay.post('/v1/bridge/jobs', { prompt: TRICKS, mode: 'channel' });
+  await machine.json('projects', 'add');
+  await relay.tool('bridge_task', { project: 'app', title: TRICKS });
+  await relay.tool('bridge_ask', { project: 'app', question: TRICKS });
+  new Transcript(machine).prompt(TRICKS).answer(TRICKS, TRICKS);
 
   const commands = [
+    ['brief'],
+    ['chat', 'tasks'],
+    ['costs', '--by', 'model'],
     ['status'],
     ['tool', 'get_events'],
     ['job', 'list'],
