@@ -1,7 +1,10 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { openDatabase } from '../store/database.ts';
+import { messageOf } from '../../shared/text.ts';
+import { type Database, openDatabase } from '../store/database.ts';
 import { storageFault } from '../store/storage-fault.ts';
+
+const RETRY_DELAY = 50;
 
 /** As for the relay's database, a released entry never changes. No column holds anything that was said in a session. */
 const MIGRATIONS = [
@@ -46,12 +49,23 @@ const MIGRATIONS = [
   `,
 ];
 
+/** Of two processes that both switch a new file to WAL, SQLite refuses one at once, where otherwise it would wait. */
+function connect(path: string, triesLeft = 5): Database {
+  try {
+    return openDatabase(path, MIGRATIONS);
+  } catch (error) {
+    if (!triesLeft || !messageOf(error).includes('database is locked')) throw error;
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_DELAY);
+    return connect(path, triesLeft - 1);
+  }
+}
+
 export type Ledger = ReturnType<typeof openLedger>;
 
 /** The relay and any number of commands may have it open at once. */
 export function openLedger(path: string) {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const db = openDatabase(path, MIGRATIONS);
+  const db = connect(path);
   // Nothing that answers requests waits here, and a large import holds the lock for seconds.
   db.sql('PRAGMA busy_timeout = 60000').get();
   // Closing syncs it, and a connection is open only for one task.
