@@ -18,8 +18,10 @@ export async function captureDeck(page: Page, machine: Machine, relay: Relay, ca
   seedUsage(machine);
   await seedDeck(machine, relay);
   await shows(page, 'Which search engine', '.widget');
-  await say(page, 'tasks p0');
-  await shows(page, 'tasks p0', '.said');
+  for (const line of ['costs last 30 days by model', 'tasks p0']) {
+    await say(page, line);
+    await page.waitForSelector('.working', { hidden: true });
+  }
   await say(page, 'restart');
   await approveNext(machine, relay, 'named_action');
   await shows(page, 'Restarted 4 workers', '.outcome');

@@ -24,7 +24,7 @@ import { say, withUsage } from '../../tests/rig/openai/replies.ts';
 import { type Relay, startRelay } from '../../tests/rig/relay.ts';
 import { captureAccess } from './access-views.ts';
 import { callPageTool, launchBrowser } from './browser.ts';
-import { type Capture, PHONE } from './capture.ts';
+import { type Capture, DESKTOP, PHONE } from './capture.ts';
 import { captureCosts, captureDeck } from './deck-views.ts';
 import { captureJobs } from './job-views.ts';
 import { capturePopup } from './popup-views.ts';
@@ -157,6 +157,7 @@ export async function tour(capture: Capture): Promise<void> {
   await press(page, 'Menu');
   await page.waitForSelector('dialog.menu');
   await capture(page, 'menu');
+  await page.setViewport(DESKTOP);
   await capturePopup(machine, relay, capture);
   await captureJobs(page, relay, capture);
   await captureDeck(page, machine, relay, capture);

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { amountText } from '../../../shared/amount.ts';
 import type { Overview } from '../../../shared/api.ts';
 import type { CostImport } from '../../../shared/costs/report.ts';
-import { MAX_STATEMENT_BYTES as LARGEST_UPLOAD } from '../../../shared/costs/statement.ts';
+import { MAX_STATEMENT_BYTES } from '../../../shared/costs/statement.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
@@ -44,9 +44,9 @@ function optionsOf({ rates = '', labels = '', ...plain }: Record<string, string>
 }
 
 async function textOf(file: File): Promise<string> {
-  if (file.size > LARGEST_UPLOAD) {
-    const message = `${file.name} is over ${LARGEST_UPLOAD / 2 ** 20} MiB.`;
-    throw new Refusal('STATEMENT_TOO_LARGE', message, 'Import it with `bridgedeck costs import`.');
+  if (file.size > MAX_STATEMENT_BYTES) {
+    const message = `${file.name} is over ${MAX_STATEMENT_BYTES / 1e6} MB.`;
+    throw new Refusal('STATEMENT_TOO_LARGE', message, 'Export a shorter period at a time.');
   }
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer());
