@@ -1,6 +1,7 @@
 import { Keyboard, LogOut, Search, X } from 'lucide-preact';
 import type { Overview } from '../../../shared/api.ts';
 import type { SessionView } from '../../../shared/sessions/view.ts';
+import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
 import { LIMITS_HREF, sessionHref } from '../../../shared/ui/console-links.ts';
 import { agentName, displayName } from '../../../shared/ui/format.ts';
@@ -18,8 +19,9 @@ import { VIEWS } from './views.ts';
 
 const SESSIONS_SHOWN = 8;
 
-function SessionLink({ session }: { session: SessionView }) {
+function SessionLink({ session, isAmbiguous }: { session: SessionView; isAmbiguous: boolean }) {
   const { word, tone, icon: Icon } = STATUS_LOOK[session.status];
+  const task = visible(session.task ?? '');
   const isOpen = route.value.view === 'session' && route.value.key === session.key;
   return (
     <a
@@ -30,7 +32,10 @@ function SessionLink({ session }: { session: SessionView }) {
       onClick={closeOverlay}
     >
       <Icon />
-      <span class="truncate">{displayName(session)}</span>
+      <span class="truncate" title={task}>
+        {displayName(session)}
+        {isAmbiguous && task && ` · ${task}`}
+      </span>
       <small>{word}</small>
     </a>
   );
@@ -92,7 +97,11 @@ export function Rail({ overview, waiting }: RailProps) {
       <div class="rail-sessions">
         {sessions.length > 0 && <h2>Jump to</h2>}
         {sessions.map((session) => (
-          <SessionLink key={session.key} session={session} />
+          <SessionLink
+            key={session.key}
+            session={session}
+            isAmbiguous={sessions.some((other) => other !== session && displayName(other) === displayName(session))}
+          />
         ))}
       </div>
       {overview && <RailMeters overview={overview} />}

@@ -6,6 +6,8 @@ import { Gauge } from '../../../shared/ui/gauge.tsx';
 import { Figure } from './figure.tsx';
 import { toneOf, type WidgetOf } from './widget-card.tsx';
 
+const MOST_PER_ROW = 5;
+
 function Tile({ label, value, unit, cap, note, tone }: Stat) {
   const share = cap && value !== null ? value / cap : undefined;
   const used = cap !== undefined && `${share === undefined ? 'Cap' : `${percent(share)} of`} ${amountText(cap, unit)}`;
@@ -26,10 +28,12 @@ function Tile({ label, value, unit, cap, note, tone }: Stat) {
 }
 
 export function Stats({ title, stats }: WidgetOf<'stats'>) {
+  // Six tiles make two rows of three, and leave none alone.
+  const perRow = Math.ceil(stats.length / Math.ceil(stats.length / MOST_PER_ROW));
   return (
     <section class="widget stats" aria-label={visible(title)}>
       <h3>{visible(title)}</h3>
-      <dl class="card">
+      <dl class="card" style={{ '--per-row': perRow }}>
         {stats.map((stat) => (
           <Tile key={stat.label} {...stat} />
         ))}

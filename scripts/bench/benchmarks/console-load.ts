@@ -105,6 +105,17 @@ function interactions(page: Page): [what: string, act: () => Promise<unknown>, r
   ];
 }
 
+async function sample(page: Page, rounds: number): Promise<Map<string, number[]>> {
+  const samples = new Map<string, number[]>();
+  for (let round = 0; round < rounds; round++) {
+    for (const [what, act, result] of interactions(page)) {
+      await sleep(150);
+      samples.set(what, [...(samples.get(what) ?? []), await timeToPaint(page, act, result)]);
+    }
+  }
+  return samples;
+}
+
 export async function measure(): Promise<Figure[]> {
   await using machine = new Machine();
   const relay = await startRelay(machine, ['--no-desktop-notify']);
@@ -116,20 +127,14 @@ export async function measure(): Promise<Figure[]> {
   await page.goto(relay.link);
   await page.waitForSelector('.session-row');
   // The first round loads code.
-  for (const [, act, result] of interactions(page)) await timeToPaint(page, act, result);
+  await sample(page, 1);
+  const calm = [...(await sample(page, 4)).values()].flat();
 
   using _flood = startFlood(relay);
   await sleep(2 * SECOND);
-  const samples = new Map(interactions(page).map(([what]): [string, number[]] => [what, []]));
-  const firstEvent = (await relay.overview()).last_event_id;
-  const span = await millisecondsOf(async () => {
-    for (let round = 0; round < ROUNDS; round++) {
-      for (const [what, act, result] of interactions(page)) {
-        await sleep(150);
-        samples.get(what)?.push(await timeToPaint(page, act, result));
-      }
-    }
-  });
+  const [firstEvent, start] = [(await relay.overview()).last_event_id, performance.now()];
+  const samples = await sample(page, ROUNDS);
+  const span = performance.now() - start;
   const rate = (((await relay.overview()).last_event_id - firstEvent) / span) * SECOND;
 
   // A page that kept quick by falling behind would show here.
@@ -142,6 +147,7 @@ export async function measure(): Promise<Figure[]> {
   return [
     { what: `Events journalled meanwhile, among ${SESSIONS} sessions`, value: rate, unit: 'a second' },
     { what: `Input to painted result, p95 of ${all.length}`, value: percentile(all, 0.95), unit: 'ms', target: TARGET },
+    { what: 'The same with no events arriving', value: percentile(calm, 0.95), unit: 'ms' },
     { what: 'Input to painted result, slowest', value: Math.max(...all), unit: 'ms' },
     ...[...samples].map(([what, own]) => ({ what: `${what}, median`, value: median(own), unit: 'ms', target: TARGET })),
     { what: 'A session that starts to wait in the flood, to its card', value: lag, unit: 'ms' },
