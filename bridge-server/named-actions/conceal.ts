@@ -1,7 +1,7 @@
 import { PLACEHOLDER } from '../../shared/conversation/redact.ts';
 
 /** Shorter pieces of a credential would match ordinary words. */
-const SHORTEST_PIECE = 8;
+const PIECE = 8;
 
 /** Inside a longer text, such as `user:secret`, base64 spells a secret in one of three ways. */
 function inBase64(secret: string): string[] {
@@ -12,28 +12,31 @@ function inBase64(secret: string): string[] {
   });
 }
 
-/** The ways in which ordinary tools print a secret. Longest first, so that no piece spoils the match of a whole. */
-export function spellingsOf(secrets: string[]): string[] {
-  const pieces = secrets.flatMap((secret) => [
-    ...secret.split(/\r?\n/).map((line) => line.trim()),
+/** The ways in which ordinary tools print a secret. */
+function spellingsOf(secret: string): string[] {
+  const hex = Buffer.from(secret).toString('hex');
+  return [
+    secret,
     ...inBase64(secret),
     encodeURIComponent(secret),
     JSON.stringify(secret).slice(1, -1),
-    Buffer.from(secret).toString('hex'),
-  ]);
-  const all = new Set([...secrets, ...pieces.filter((piece) => piece.length >= SHORTEST_PIECE)]);
-  return [...all].sort((a, b) => b.length - a.length);
+    hex,
+    hex.toUpperCase(),
+  ];
 }
 
-/** A process that is stopped can end in the middle of a secret. */
-function withoutStartOf(spelling: string, text: string): string {
-  for (let length = spelling.length - 1; length >= SHORTEST_PIECE; length--) {
-    if (text.endsWith(spelling.slice(0, length))) return text.slice(0, -length) + PLACEHOLDER;
+const piecesOf = (text: string) =>
+  Array.from({ length: text.length - PIECE + 1 }, (_, at) => text.slice(at, at + PIECE));
+
+/** Goes by pieces, as a program may wrap a secret over lines, print only its start, or be stopped in the middle of it. */
+export function conceal(text: string, secrets: string[]): string {
+  const pieces = new Set(secrets.flatMap(spellingsOf).flatMap(piecesOf));
+  let [clean, hiddenUntil] = ['', -1];
+  for (let at = 0; at < text.length; at++) {
+    if (pieces.has(text.slice(at, at + PIECE))) {
+      if (at > hiddenUntil) clean += PLACEHOLDER;
+      hiddenUntil = at + PIECE;
+    } else if (at >= hiddenUntil) clean += text[at];
   }
-  return text;
-}
-
-export function conceal(text: string, spellings: string[]): string {
-  const whole = spellings.reduce((clean, spelling) => clean.replaceAll(spelling, PLACEHOLDER), text);
-  return spellings.reduce((clean, spelling) => withoutStartOf(spelling, clean), whole);
+  return secrets.reduce((rest, short) => rest.replaceAll(short, PLACEHOLDER), clean);
 }

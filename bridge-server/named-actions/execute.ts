@@ -11,12 +11,12 @@ import { parseJson } from '../agents/json-lines.ts';
 import { endTree, endWithRelay, HAS_GROUPS } from '../agents/process-tree.ts';
 import { withoutSecrets } from '../jobs/queue.ts';
 import { expandTilde } from '../setup/paths.ts';
-import { conceal, spellingsOf } from './conceal.ts';
+import { conceal } from './conceal.ts';
 
 const LONGEST_CREDENTIAL = 32_000;
 const SHOWN_OUTPUT = 8000;
-/** Far more than is shown, so that secrets are taken out before the cut, and none is cut in half. */
-const HELD_OUTPUT = 1_000_000;
+/** More than is shown, so that secrets are taken out before the cut, and more than a credential may be. */
+const HELD_OUTPUT = 2 * LONGEST_CREDENTIAL;
 
 export interface Outcome {
   ok: boolean;
@@ -25,14 +25,12 @@ export interface Outcome {
   output: string;
 }
 
-function tailOf(stream: Readable | null): () => { text: string; isCut: boolean } {
+function tailOf(stream: Readable | null): () => string {
   let text = '';
-  let isCut = false;
   stream?.setEncoding('utf8').on('data', (chunk: string) => {
-    text += chunk;
-    if (text.length > 2 * HELD_OUTPUT) [text, isCut] = [text.slice(-HELD_OUTPUT), true];
+    text = (text + chunk).slice(-HELD_OUTPUT);
   });
-  return () => ({ text, isCut });
+  return () => text;
 }
 
 /**
@@ -72,7 +70,7 @@ async function fetchCredential({ credential }: Invocation, cwd: string, until: A
   if (!credential) return {};
   const { fault, stdout } = await run(credential.argv, cwd, {}, until);
   if (fault) throw new Error(`its credential command ${fault}. Run that in a terminal to see why`);
-  const printed = stdout.text.trim();
+  const printed = stdout.trim();
   if (printed.length > LONGEST_CREDENTIAL) throw new Error(`its credential is over ${LONGEST_CREDENTIAL} characters`);
   const { env } = credential;
   const values =
@@ -87,9 +85,8 @@ async function fetchCredential({ credential }: Invocation, cwd: string, until: A
   );
 }
 
-function shown({ text, isCut }: { text: string; isCut: boolean }, spellings: string[]): string {
-  const concealed = conceal(stripVTControlCharacters(conceal(text, spellings)), spellings);
-  const clean = withoutSecrets(concealed.slice(isCut ? spellings[0]?.length : 0).slice(-4 * SHOWN_OUTPUT)).trim();
+function shown(text: string, secrets: string[]): string {
+  const clean = withoutSecrets(conceal(stripVTControlCharacters(text), secrets)).trim();
   return (clean.length > SHOWN_OUTPUT ? `…${clean.slice(-SHOWN_OUTPUT)}` : clean).toWellFormed();
 }
 
@@ -103,8 +100,7 @@ export async function execute(invocation: Invocation, stopping: AbortSignal): Pr
     if (!existsSync(cwd)) throw new Error(`${cwd} does not exist`);
     const env: Record<string, string> = await fetchCredential(invocation, cwd, until);
     const { fault, stdout, stderr } = await run(invocation.argv, cwd, env, until);
-    const spellings = spellingsOf(Object.values(env));
-    const output = [stdout, stderr].flatMap((stream) => shown(stream, spellings) || []).join('\n');
+    const output = [stdout, stderr].flatMap((stream) => shown(stream, Object.values(env)) || []).join('\n');
     if (timeout.aborted) return { ok: false, ending: late, output };
     return { ok: !fault, ending: fault ?? 'succeeded', output };
   } catch (error) {

@@ -4,6 +4,7 @@ import { type Action, decision, newAction, propose, spend, statusAt } from '../.
 import { requireUnpaused } from '../../shared/handoffs/lockdown.ts';
 import type { Executor } from '../../shared/host/gateway.ts';
 import { clientOf } from '../../shared/jobs/privacy.ts';
+import type { NamedAction } from '../../shared/named-actions/declaration.ts';
 import {
   type Invocation,
   invoke,
@@ -31,7 +32,7 @@ export const payloadSchema = z.object({
   digest: z.string(),
 });
 
-const digestOf = (invocation: Invocation) => hash('sha256', JSON.stringify(invocation));
+const digestOf = (declaration: NamedAction) => hash('sha256', JSON.stringify(declaration));
 
 function fieldsOf({ description, argv, directory, credential }: Invocation, project: string | null, reason: string) {
   const fields = [
@@ -74,7 +75,7 @@ export function startNamedActions({ db, core, config, announce, signal, warn }: 
     }
     const invocation = invoke(name, settings, given);
     const project = caller?.project ?? null;
-    const payload = { name, values: invocation.values, project, digest: digestOf(invocation) };
+    const payload = { name, values: invocation.values, project, digest: digestOf(settings) };
     const title = [`Run ${name}`, ...Object.entries(invocation.values).map((entry) => entry.join('='))].join(' ');
     const client = clientOf(caller);
 
@@ -103,11 +104,10 @@ export function startNamedActions({ db, core, config, announce, signal, warn }: 
   function approved(action: Action): Invocation {
     const { name, values, digest } = payloadSchema.parse(action.payload);
     const settings = declared.get(name);
-    const invocation = settings && invoke(name, settings, values);
-    if (invocation && digestOf(invocation) === digest) return invocation;
+    if (settings && digestOf(settings) === digest) return invoke(name, settings, values);
     throw new Refusal(
       'STALE_APPROVAL',
-      `The config of "${name}" changed after this was asked.`,
+      `The config of "${name}" changed after this was asked, so it did not run.`,
       'Reject it, and ask again.',
     );
   }
