@@ -90,6 +90,8 @@ export interface Adapter {
   source: string;
   /** The source whose agent this one runs. Its watcher then serves both, so that a conversation is in only one. */
   wraps?: string;
+  /** The variable that has the session's id in the commands that the agent runs. */
+  sessionVariable?: string;
   status(): SourceStatus;
   watch?(options: WatchOptions): Watcher;
   /** Asks the agent which models it has, unless that is known already. Never rejects. */
@@ -114,4 +116,6 @@ export interface Adapter {
   worker?(signal: AbortSignal): Promise<Worker>;
   /** Adds or removes our hooks and MCP server. Each step gives the file that it changed, or null if it had nothing to do. */
   settings?: Record<'connect' | 'disconnect', () => Promise<(string | null)[]>>;
+  /** Why the MCP server that `connect` added cannot start, or null. A hook without curl runs the same files. */
+  serverFault?(): Promise<string | null>;
 }

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { Refusal } from '../../shared/refusal.ts';
@@ -25,6 +27,14 @@ export type ServerEntry = ReturnType<typeof serverEntry>;
 export function hasOurServer(servers: Servers, source: string): boolean {
   const ending = subcommand(source);
   return isDeepStrictEqual(servers?.[SERVER_NAME]?.args?.slice(-ending.length), ending);
+}
+
+/** Our entry names Node and the package by their paths, which an upgrade of either can take away. */
+export function faultOfEntry(servers: Servers, source: string): string | null {
+  if (!hasOurServer(servers, source)) return null;
+  const { command, args } = servers?.[SERVER_NAME] ?? {};
+  const gone = [command, args?.[0]].map(String).find((file) => isAbsolute(file) && !existsSync(file));
+  return gone ? `Its MCP server cannot start, as ${gone} is gone.` : null;
 }
 
 /** The fields of our entry that are missing or out of date. Any that the person added to it stay. */

@@ -5,7 +5,7 @@ import * as z from 'zod';
 import { REPORTING_TOOLS } from '../../../shared/tools/feature-table.ts';
 import type { Paths } from '../../setup/paths.ts';
 import { addHooks, edit, hookCommand, postCommand, readSettings, removeHooks, save } from '../hook-settings.ts';
-import { fieldsToWrite, hasOurServer, SERVER_NAME, serverEntry, serversSchema } from '../mcp-entry.ts';
+import { faultOfEntry, fieldsToWrite, hasOurServer, SERVER_NAME, serverEntry, serversSchema } from '../mcp-entry.ts';
 import { configFolders } from './config-folders.ts';
 import { HOOK_EVENTS } from './hook.ts';
 import { PERMISSION_EVENT } from './permission-prompt.ts';
@@ -89,3 +89,6 @@ export function disconnect(settings: string, source: string): (string | null)[] 
     removeServer(userConfigFile(), source),
   ];
 }
+
+export const serverFault = (source: string) =>
+  faultOfEntry(readSettings(userConfigFile(), userConfigSchema).settings.mcpServers, source);

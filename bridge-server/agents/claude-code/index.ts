@@ -9,6 +9,7 @@ import { hooksAreOn } from '../hook-settings.ts';
 import { askCatalog, FALLBACK_CATALOG } from './catalog.ts';
 import { configFolders } from './config-folders.ts';
 import { fenceAnswer, HOOK_EVENTS, hookSchema, learnFromHook } from './hook.ts';
+import { SESSION_VARIABLE } from './mcp.ts';
 import { notesOf } from './notes.ts';
 import { permissionPrompts } from './permission-prompt.ts';
 import { portable } from './portable.ts';
@@ -137,6 +138,8 @@ export function claudeCode({ paths, command }: AgentSetup): Adapter {
     worker: async (signal) =>
       (await import('./worker/index.ts')).claudeCodeWorker({ home: paths.home, env: process.env, signal }),
 
+    sessionVariable: SESSION_VARIABLE,
+    serverFault: async () => (await import('./connect.ts')).serverFault(SOURCE),
     settings: {
       connect: async () => (await import('./connect.ts')).connect(settings, paths, SOURCE),
       disconnect: async () => (await import('./connect.ts')).disconnect(settings, SOURCE),

@@ -6,7 +6,15 @@ import { messageOf } from '../../../shared/text.ts';
 import type { Paths } from '../../setup/paths.ts';
 import { findProgram } from '../../setup/self.ts';
 import { addHooks, hookCommand, isOurs, removeHooks } from '../hook-settings.ts';
-import { fieldsToWrite, hasOurServer, SERVER_NAME, type Servers, serverEntry, serversSchema } from '../mcp-entry.ts';
+import {
+  faultOfEntry,
+  fieldsToWrite,
+  hasOurServer,
+  SERVER_NAME,
+  type Servers,
+  serverEntry,
+  serversSchema,
+} from '../mcp-entry.ts';
 import { type Ask, withAppServer } from './app-server.ts';
 import { HOOK_EVENTS } from './hook.ts';
 import { SOURCE } from './notes.ts';
@@ -112,4 +120,9 @@ export async function disconnect(home: string, file: string): Promise<(string | 
     const message = `The hooks are removed, but Codex did not remove the MCP server: ${messageOf(error)}.`;
     throw new Refusal('LAUNCH_FAILED', message, `Delete [${SERVER_KEY}] from ${configFile(home)}.`);
   }
+}
+
+export async function serverFault(home: string): Promise<string | null> {
+  const program = existsSync(configFile(home)) && findProgram('codex');
+  return program ? faultOfEntry(await withAppServer(program, home, serversOf), SOURCE) : null;
 }

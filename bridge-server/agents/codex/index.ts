@@ -83,6 +83,8 @@ export function codex({ paths, command }: AgentSetup): Adapter {
           : launchWith(POLICY_BY_LEVEL[level], FOLDER_TRUST),
     },
 
+    sessionVariable: 'CODEX_SESSION_ID',
+    serverFault: async () => (await import('./connect.ts')).serverFault(home),
     settings: {
       connect: async () => (await import('./connect.ts')).connect(home, hooksFile, paths),
       disconnect: async () => (await import('./connect.ts')).disconnect(home, hooksFile),
