@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { FILE_HEADER } from '../shared/deck/project-file.ts';
 import type { Reply, Turn } from '../shared/deck/view.ts';
 import type { Failure } from '../shared/refusal.ts';
 import { actionOfKind } from './console/authenticator.ts';
@@ -6,6 +7,7 @@ import { writeConfig } from './rig/jobs.ts';
 import { Machine } from './rig/machine.ts';
 import { approveAsOwner, postAsOwner } from './rig/owner.ts';
 import { startRelay } from './rig/relay.ts';
+import { consoleToken } from './rig/workflows.ts';
 import { VENDORS } from './workers/vendors.ts';
 
 async function startDeck(machine: Machine) {
@@ -50,6 +52,36 @@ test('filters and verbs need no model, and every turn is kept', async () => {
   const { turns } = (await relay.get<{ turns: Turn[] }>('/relay/api/deck/chat')).body;
   expect(turns.map(({ text }) => text).slice(-3)).toEqual(['resume', 'deploy staging', 'who uses [REDACTED]?']);
   expect((await machine.bridgedeck('audit', 'export')).stdout).toContain('tasks p0 area:ai');
+});
+
+test('a change reaches the entry or the job that is meant, and the inbox has all that waits', async () => {
+  await using machine = new Machine();
+  const { relay, say } = await startDeck(machine);
+  const entries = { tasks: [{ id: 'search', title: 'Search' }], decisions: [{ id: 'db', question: 'Which?' }] };
+  for (const id of ['blog', 'shop'])
+    await postAsOwner(machine, `/relay/api/deck/projects/${id}/import`, { ...FILE_HEADER, ...entries });
+  await say('done search');
+  expect([titlesOf(await say('done tasks')), titlesOf(await say('done tasks', 'blog'))]).toEqual([['Search'], []]);
+  expect((await say('drop search', '')).error?.message).toBe('Several projects have search.');
+  for (const title of ['Call at 10:30', 'Read https://example.com/A']) {
+    expect((await say(`task: ${title} area:ai`)).messages[0]).toContain(`(todo, P2, area:ai): ${title}`);
+  }
+
+  const tab = await consoleToken(relay);
+  const { id } = (await relay.post<{ id: string }>('/v1/bridge/jobs', { prompt: 'Hello', mode: 'channel' })).body;
+  expect((await say(`pause ${id}`, 'shop', tab)).messages).toEqual([`${id}: paused.`]);
+  const { approval } = await say(`resume ${id}`, 'shop', tab);
+  expect((await relay.get(`/v1/bridge/jobs/${id}`)).body).toMatchObject({ status: 'paused' });
+  await relay.ingest({ state: { task: 'Port it' }, event: { kind: 'waiting' } });
+  const inbox = await say('What waits for me?');
+  expect(inbox.messages).toEqual(['Waiting for you: 1 approval, 1 stopped session, 1 decision.']);
+  expect(cellsOf(await say('overview')).flat()).toEqual(
+    expect.arrayContaining([approval?.action_id, 'Port it', 'Which?']),
+  );
+  const reader = await relay.createToken(['read']);
+  expect((await say('inbox', 'shop', reader)).messages).toEqual(['Waiting for you: 1 stopped session, 1 decision.']);
+  expect((await machine.bridgedeck('chat', '--project', 'shop', 'answer db SQLite')).stdout).toBe('Answered.\n');
+  expect((await say('answered decisions')).messages).toEqual(['1 answered decision.']);
 });
 
 test("a project's token reads no other project, and a reader changes nothing", async () => {

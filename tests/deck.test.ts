@@ -134,8 +134,15 @@ test("a session's costs follow the labels of the task that it reported on", asyn
   const transcript = readFileSync(join(CHECKOUT, 'fixtures/claude-code/transcript.jsonl'), 'utf8');
   writeFiles(machine.claudeDir, { [`projects/app/${session_id}.jsonl`]: transcript });
   await machine.json('task', 'add', 'Summaries');
-  await relay.tool('bridge_report', { summary: 'Began', tasks: 'Summaries', session_id });
-  await relay.tool('bridge_task', { id: 'Summaries', labels: 'area:ai' });
+  await relay.ingest({ state: { session_id, cwd: machine.project } }, await relay.token());
+  await machine.json('projects', 'add', '--no-code', '--name', 'Blog');
+  const { token } = await machine.json('token', 'create', 'b', '--scope', 'report', '--project', 'blog');
+  expect(await relay.tool('bridge_report', { summary: 'Mine', session_id }, { token })).toMatchObject({
+    run: { session_id: null },
+  });
+  const env = { CLAUDE_CODE_SESSION_ID: session_id };
+  outputOf(await machine.run([...BRIDGEDECK, 'report', 'Began', '--tasks', 'Summaries'], { env }));
+  await relay.tool('bridge_task', { project: 'app', id: 'Summaries', labels: 'area:ai' });
   const { rows, totals } = await machine.json<CostReport>('costs', '--by', 'label', '--project', 'app');
   expect(totals.output_tokens).toBeGreaterThan(0);
   expect(rows).toMatchObject([{ key: 'area:ai', output_tokens: totals.output_tokens }]);

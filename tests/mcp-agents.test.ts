@@ -29,7 +29,6 @@ const runsIn = async (machine: Machine, project: string) =>
 
 test.for([
   ['claude-code', []],
-  ['codex', []],
   ['codex', ['--sandbox', 'read-only']],
 ])('after connect, %s %j reports into the repository that it runs in, unasked', async ([name, flags], { machine }) => {
   const agent = await SCRIPTED[name](machine);

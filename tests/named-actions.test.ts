@@ -78,10 +78,11 @@ test('a credential in JSON fills several variables, and a failure to get one sho
   const credential = { argv: ['mint'], env: { ID: 'Keys.Id', KEY: 'Keys.Key' } };
   const script = 'console.log(process.env.ID.length, process.env.KEY); process.exit(7)';
   const { relay, ship } = await setUp(machine, script, { credential }, mint);
-  expect(await runOnce(machine, relay)).toMatchObject({
-    status: 'failed',
-    ending: 'ended with code 7',
-    output: '12 [REDACTED]',
+  const asked = await machine.json<Progress>('action', 'ask', 'deploy');
+  await approve(machine, relay, asked.action_id);
+  expect(await machine.bridgedeck('action', 'show', asked.action_id, '--wait')).toMatchObject({
+    code: 1,
+    stdout: `12 [REDACTED]\n${asked.action_id}: ended with code 7.\n`,
   });
 
   writeFileSync(broken, '');
@@ -114,12 +115,14 @@ test('a crash ends a running action, which never runs again, and an edited confi
 
   await relay.stop('SIGKILL');
   await until(() => !isRunning(pid));
-  writeConfig(machine, { actions: { deploy: { argv: ['ship', '--force'], tier: 1 } } });
+  writeConfig(machine, {
+    actions: { deploy: { argv: ['ship', '{to}'], parameters: { to: { type: 'text' } }, tier: 1 } },
+  });
   const again = await startRelay(machine, ['--no-desktop-notify']);
   expect(await outcome(again, first.action_id)).toMatchObject({
     status: 'failed',
     ending: expect.stringContaining('relay stopped'),
   });
-  expect((await approve(machine, again, second.action_id)).body.error.code).toBe('STALE_APPROVAL');
+  expect((await approve(machine, again, second.action_id)).body.error.message).toContain('config of "deploy" changed');
   expect(ship.calls()).toHaveLength(1);
 });

@@ -1,24 +1,24 @@
-import { type Edit, readEdit, readVerb, type Verb } from '../../shared/chat/command.ts';
+import { readVerb, type Verb } from '../../shared/chat/command.ts';
 import { vocabularyOf } from '../../shared/chat/question.ts';
-import type { Project } from '../../shared/deck/model.ts';
 import type { Reply } from '../../shared/deck/view.ts';
 import { requireAccess } from '../http/guard.ts';
 import type { Incoming } from '../http/route.ts';
-import { needsApproval } from '../jobs/admissions.ts';
 import { createAskModel } from './ask-model.ts';
+import { ASKED, createEdits } from './edits.ts';
 import type { ChatParts, Place } from './parts.ts';
 import { viewscreen } from './viewscreen.ts';
 
 const HELP = [
-  'Filters answer at once: overview, tasks p0 area:ai, ideas, decisions, runs, components, map, flows, costs last month by model, actions, projects.',
+  'Filters answer at once: overview, inbox, tasks p0 area:ai, ideas, decisions, runs, components, map, flows, costs last month by model, actions, projects.',
   'To change the deck: "task: its title p1 area:ai", "idea: its title", "done ID", "answer ID your words".',
-  'To act: pause, resume, or the name of a declared action. Anything else goes to your own CLI, which only chooses filters.',
+  'To act: pause, resume, "pause job-ID", or the name of a declared action. Anything else goes to your own CLI, which only chooses filters.',
 ];
 
 /** Gives the function that answers one line of the chat. `showing` is the plan of the last view. */
 export function createReplies(parts: ChatParts) {
-  const { core, config, deck, actions } = parts;
+  const { core, config, actions } = parts;
   const askModel = createAskModel(parts);
+  const edit = createEdits(parts);
 
   async function propose(request: Incoming, verb: Verb): Promise<Reply> {
     requireAccess(request.caller, 'control', false);
@@ -29,30 +29,16 @@ export function createReplies(parts: ChatParts) {
       verb.is === 'action'
         ? { action_id: await actions.ask(request, verb.name, verb.values) }
         : await core.decide(request.actor, (call) => parts.askToSwitch(verb.is, call));
-    return { messages: ['This waits for your approval.'], approval };
-  }
-
-  async function change(request: Incoming, edit: Edit, { project }: Place): Promise<Reply> {
-    requireAccess(request.caller, 'control', false);
-    if (edit.is === 'task') {
-      // A view can list tasks from outside the picked project.
-      const holds = (own: Project) => deck.entries('task', own.id).some(({ id }) => id === edit.task.id);
-      const input = { ...edit.task, project: deck.projects(request.caller).find(holds)?.id ?? project };
-      const { id, title, status } = await deck.saveTask(request, input);
-      return { messages: [`${id} (${status}): ${title}`] };
-    }
-    const answered = await deck.answer(request, edit.decision, edit.answer);
-    if (!needsApproval(answered)) return { messages: ['Answered.'] };
-    const messages = ['Agents will take this as your word, so it waits for your approval.'];
-    return { messages, approval: { action_id: answered.action_id } };
+    return { messages: [ASKED], approval };
   }
 
   return async (request: Incoming, text: string, place: Place, showing: string[]): Promise<Reply> => {
     const screen = viewscreen(parts, request.caller, place);
-    const [edit, verb] = [readEdit(text), readVerb(text, config.actions)];
     if (/^(?:help|\?)$/i.test(text)) return { messages: HELP };
-    if (edit) return change(request, edit, place);
+    const verb = readVerb(text, config.actions);
     if (verb) return propose(request, verb);
+    const edited = edit(request, text, screen.picked ?? undefined);
+    if (edited) return edited;
     if (screen.read(text)) return screen.draw([text]);
 
     const lines = await askModel(request, text, {

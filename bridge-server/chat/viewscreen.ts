@@ -1,12 +1,16 @@
+import { statusAt } from '../../shared/approvals/action.ts';
 import type { Facts } from '../../shared/chat/panel.ts';
 import { PANELS } from '../../shared/chat/panels.ts';
 import { todayIn } from '../../shared/chat/period.ts';
 import { filtersOf, type Query, readQuery } from '../../shared/chat/query.ts';
 import type { Entries } from '../../shared/deck/model.ts';
 import type { View } from '../../shared/deck/view.ts';
-import { isVisible } from '../../shared/jobs/privacy.ts';
+import { actionsFor, isVisible, stateFor } from '../../shared/jobs/privacy.ts';
 import { Refusal } from '../../shared/refusal.ts';
+import { byAttention, needsAttention } from '../../shared/sessions/attention.ts';
+import { viewSession } from '../../shared/sessions/view.ts';
 import { label } from '../../shared/text.ts';
+import { iso } from '../../shared/time.ts';
 import type { Caller } from '../http/route.ts';
 import type { ChatParts, Place } from './parts.ts';
 
@@ -23,7 +27,8 @@ export function viewscreen({ core, deck, costs, actions }: ChatParts, caller: Ca
 
   /** A label or a comparison reaches past the picked project, as bills often belong to none. */
   function projectOf({ project, subject, labels, by }: Query): string | null {
-    const isWide = subject === 'projects' || by === 'project' || (subject === 'costs' && labels.length > 0);
+    const isWide =
+      subject === 'projects' || subject === 'actions' || by === 'project' || (subject === 'costs' && labels.length > 0);
     return caller?.project ?? (project !== undefined ? project : isWide ? null : picked);
   }
 
@@ -31,7 +36,14 @@ export function viewscreen({ core, deck, costs, actions }: ChatParts, caller: Ca
     const shown = projects.filter(({ id }) => project === null || id === project);
     return {
       projects: shown,
-      entries: <Kind extends keyof Entries>(kind: Kind) =>
+      approvals() {
+        const pending = core.state.openActions().filter((action) => statusAt(action, iso(Date.now())) === 'pending');
+        const covered = new Set(pending.flatMap(({ covers = [] }) => covers));
+        return actionsFor(core.state, caller, pending).filter(({ id }) => !covered.has(id));
+      },
+      stoppedSessions: () =>
+        byAttention(stateFor(core.state, caller).sessions().filter(needsAttention)).map((one) => viewSession(one, [])),
+      all: <Kind extends keyof Entries>(kind: Kind) =>
         shown.flatMap(({ id }) => deck.entries(kind, id)).sort((a, b) => b.updated_at.localeCompare(a.updated_at)),
       costs: (query) => costs.report({ ...query, project: project ?? undefined, time_zone }),
       actions: () => actions.openTo(caller),
@@ -63,5 +75,5 @@ export function viewscreen({ core, deck, costs, actions }: ChatParts, caller: Ca
     return { messages, view: { title, filters: [], widgets, plan: lines } };
   }
 
-  return { today, read, draw, facts: factsOf(caller?.project ?? null) };
+  return { today, picked, read, draw, facts: factsOf(caller?.project ?? null) };
 }

@@ -1,7 +1,7 @@
-import type { Page } from '../../shared/deck/brief.ts';
 import type { Project } from '../../shared/deck/model.ts';
 import { pickProject } from '../../shared/deck/projects.ts';
 import { connectToRelay } from './client.ts';
+import type { Shown } from './deck-tables.ts';
 import type { Common } from './output.ts';
 
 export interface InProject {
@@ -24,16 +24,9 @@ export async function openProject({ paths }: Common, { project: name }: InProjec
   const tool = <Result extends object>(tool: string, input: object) =>
     client.post<Result>(`tools/${tool}`, { ...input, project: project.id });
 
-  /** Tools answer a page at a time, for a model's sake. */
-  async function everyPage<Item>(name: string, input: object, list: string): Promise<Item[]> {
-    const items: Item[] = [];
-    for (let offset: number | null = 0; offset !== null; ) {
-      const page: Page<Item> | undefined = (await tool<Record<string, Page<Item>>>(name, { ...input, offset }))[list];
-      items.push(...(page?.items ?? []));
-      offset = page?.next_offset ?? null;
-    }
-    return items;
-  }
+  const path = `deck/projects/${encodeURIComponent(project.id)}`;
+  const list = async (section: string, filter: object = {}) =>
+    (await client.post<{ items: Shown[] }>(`${path}/list`, { ...filter, section })).items;
 
-  return { client, project, cwd, path: `deck/projects/${encodeURIComponent(project.id)}`, tool, everyPage };
+  return { client, project, cwd, path, tool, list };
 }

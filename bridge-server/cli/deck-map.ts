@@ -2,7 +2,7 @@ import type { Recount } from '../../shared/deck/measurement.ts';
 import type { Component, Flow, Project } from '../../shared/deck/model.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { type InProject, openProject } from './deck-client.ts';
-import { type Shown, sectionTable } from './deck-tables.ts';
+import { sectionTable } from './deck-tables.ts';
 import { answer, type Common } from './output.ts';
 
 const TOOL = 'bridge_component';
@@ -44,7 +44,7 @@ export async function saveFlow(common: Common, id: string, { step, ...flags }: I
 
 export async function listMap(common: Common, kind: 'component' | 'flow', flags: InProject): Promise<void> {
   const section = `${kind}s` as const;
-  const items = await (await openProject(common, flags)).everyPage<Shown>(TOOL, { kind }, section);
+  const items = await (await openProject(common, flags)).list(section);
   answer(common, { [section]: items }, sectionTable(section, items));
 }
 
@@ -55,9 +55,9 @@ export async function removeFromMap(common: Common, input: InProject): Promise<v
 }
 
 export async function measure(common: Common, flags: InProject): Promise<void> {
-  const { tool, everyPage } = await openProject(common, flags);
+  const { tool, list } = await openProject(common, flags);
   const { measured, appeared, vanished } = await tool<Recount & Pick<Project, 'measured'>>('bridge_measure', {});
-  const components = await everyPage<Component>(TOOL, {}, 'components');
+  const components = await list('components');
   const news = [...appeared.map((id) => `${id} now exists.`), ...vanished.map((id) => `${id} no longer exists.`)];
   answer(
     common,

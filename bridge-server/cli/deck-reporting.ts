@@ -1,11 +1,12 @@
-import { DATA_NOTICE, type Overview, SECTIONS } from '../../shared/deck/brief.ts';
+import { DATA_NOTICE, type Overview } from '../../shared/deck/brief.ts';
 import type { Decision, Run, Task } from '../../shared/deck/model.ts';
+import { SECTIONS } from '../../shared/deck/sections.ts';
 import { parse } from '../../shared/parse.ts';
 import { visible } from '../../shared/text.ts';
 import { briefTool, LONGEST_WAIT } from '../../shared/tools/deck-tools.ts';
 import { connectToRelay } from './client.ts';
 import { type InProject, openProject } from './deck-client.ts';
-import { type Shown, sectionTable } from './deck-tables.ts';
+import { sectionTable } from './deck-tables.ts';
 import { answer, bold, type Common, dim, warn } from './output.ts';
 
 function describeOverview(overview: Overview): string[] {
@@ -21,9 +22,9 @@ function describeOverview(overview: Overview): string[] {
 
 export async function brief(common: Common, given: string | undefined, flags: InProject): Promise<void> {
   const { section } = parse(briefTool.input, { section: given }, 'See "bridgedeck brief --help".');
-  const { project, tool, everyPage } = await openProject(common, flags);
+  const { project, tool, list } = await openProject(common, flags);
   if (section) {
-    const items = await everyPage<Shown>('bridge_brief', { ...flags, section }, section);
+    const items = await list(section, flags);
     return answer(
       common,
       { notice: DATA_NOTICE, [section]: items },
@@ -36,12 +37,19 @@ export async function brief(common: Common, given: string | undefined, flags: In
   answer(common, overview, [dim(DATA_NOTICE), bold(title), ...describeOverview(overview)].join('\n\n'));
 }
 
+/** The session of the agent whose shell this is. Where one agent runs inside another, it cannot be told. */
+async function shellSession({ paths }: Common): Promise<string | undefined> {
+  const adapters = (await import('../agents/index.ts')).createAdapters({ paths, command: 'bridgedeck' });
+  const ids = adapters.flatMap(({ sessionVariable }) => (sessionVariable && process.env[sessionVariable]) || []);
+  return new Set(ids).size === 1 ? ids[0] : undefined;
+}
+
 export async function report(common: Common, summary: string, { session, ...flags }: InProject & { session?: string }) {
   const { tool } = await openProject(common, flags);
   const { run, closed } = await tool<{ run: Run; closed: string[] }>('bridge_report', {
     ...flags,
     summary,
-    session_id: session,
+    session_id: session ?? (await shellSession(common)),
   });
   const closing = closed.length ? `, and closed ${closed.join(', ')}` : '';
   answer(common, { run, closed }, `Recorded ${run.id} in ${run.project}${closing}.`);
@@ -53,7 +61,7 @@ export async function saveTask(common: Common, input: InProject): Promise<void> 
 }
 
 export async function listTasks(common: Common, flags: InProject): Promise<void> {
-  const tasks = await (await openProject(common, flags)).everyPage<Task>('bridge_task', flags, 'tasks');
+  const tasks = await (await openProject(common, flags)).list('tasks', flags);
   answer(common, { tasks }, sectionTable('tasks', tasks));
 }
 

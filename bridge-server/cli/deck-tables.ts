@@ -1,5 +1,5 @@
-import type { Section } from '../../shared/deck/brief.ts';
 import type { Component, Decision, Flow, Run, Task } from '../../shared/deck/model.ts';
+import type { Section } from '../../shared/deck/sections.ts';
 import { relative } from '../../shared/time.ts';
 import { table } from './output.ts';
 

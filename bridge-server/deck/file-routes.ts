@@ -22,7 +22,7 @@ export function fileRoutes(store: DeckStore, measurer: Measurer): Route[] {
   function importInto(request: Incoming) {
     const { id, directory } = projectIn(request);
     const file = parseProjectFile(request.json);
-    const lists = file.components.map(({ paths }) => paths).filter((paths) => paths.length);
+    const lists = file.components.map(({ paths = [] }) => paths).filter((paths) => paths.length);
     const merge = (call: Call, found?: Measurement) =>
       store.apply(id, (held) => importFile(held, file, store.table.projects(), found, call), call);
     return directory && lists.length

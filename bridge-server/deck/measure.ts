@@ -13,7 +13,7 @@ import { headOf, realDirectory } from './repository.ts';
 const WORKER = join(import.meta.dirname, `measure-worker${extname(import.meta.filename)}`);
 const LONGEST_SECONDS = 30;
 
-/** A glob with many stars can take for ever to match, and only a thread can be stopped in mid-match. */
+/** Only a thread can be stopped in the middle of matching a glob. */
 async function countOnWorker(root: string, lists: string[][], stopping: AbortSignal): Promise<FileCount[]> {
   const worker = new Worker(WORKER, { workerData: { root, lists }, execArgv: [] });
   const deadline = AbortSignal.timeout(LONGEST_SECONDS * SECOND);

@@ -17,11 +17,11 @@ export type Measurer = ReturnType<typeof createMeasurer>;
 
 export function createMeasurer(store: DeckStore, { signal, warn }: FeatureParts) {
   const heads = new Map<string, { files: string[]; seen: string; check: Promise<string | undefined> }>();
-  let queue: Promise<unknown> = Promise.resolve();
+  const queues = new Map<string, Promise<unknown>>();
 
   /**
    * Recounts a project, with `more` paths than it has so far, and runs `then` in the same transaction.
-   * One at a time, so that an older count never overwrites a newer one.
+   * One at a time for each project, so that an older count never overwrites a newer one.
    */
   function run<Value>(
     id: string,
@@ -29,7 +29,7 @@ export function createMeasurer(store: DeckStore, { signal, warn }: FeatureParts)
     more: string[][],
     then: (call: Call, found: Measurement, turned: Recount) => Value,
   ): Promise<Value> {
-    const result = queue.then(async () => {
+    const result = (queues.get(id) ?? Promise.resolve()).then(async () => {
       const held = store.held(id);
       const found = await measure(held.project, [...held.all('component').map(({ paths }) => paths), ...more], signal);
       heads.delete(held.project.directory ?? '');
@@ -38,7 +38,10 @@ export function createMeasurer(store: DeckStore, { signal, warn }: FeatureParts)
         return then(call, found, turned);
       });
     });
-    queue = result.catch(() => {});
+    queues.set(
+      id,
+      result.catch(() => {}),
+    );
     return result;
   }
 

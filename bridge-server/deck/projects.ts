@@ -16,6 +16,12 @@ async function rootsFor(path: string): Promise<{ roots: string[]; isRepository: 
   return { roots: tree ? await workTreesOf(tree) : [directory], isRepository: tree !== undefined };
 }
 
+export const nearestAbove = (projects: Project[], path: string) =>
+  projects
+    .filter(({ directory }) => directory && contains(directory, path))
+    .sort((a, b) => `${b.directory}`.length - `${a.directory}`.length)
+    .at(0);
+
 export type Projects = ReturnType<typeof createProjects>;
 
 export function createProjects(store: DeckStore) {
@@ -34,19 +40,13 @@ export function createProjects(store: DeckStore) {
 
   const rootedAt = (roots: string[]) =>
     table.projects().find(({ directory }) => directory && roots.includes(directory));
-  const nearestAbove = (path: string) =>
-    table
-      .projects()
-      .filter(({ directory }) => directory && contains(directory, path))
-      .sort((a, b) => `${b.directory}`.length - `${a.directory}`.length)
-      .at(0);
 
   return {
     async at(path: string, actor: string): Promise<Project> {
       const exact = rootedAt([path]);
       if (exact) return exact;
       const { roots, isRepository } = await rootsFor(path);
-      const find = () => (isRepository ? rootedAt(roots) : nearestAbove(realpathSync(path)));
+      const find = () => (isRepository ? rootedAt(roots) : nearestAbove(table.projects(), realpathSync(path)));
       return find() ?? save(actor, find, (known) => (known ? {} : { directory: roots[0] }));
     },
 

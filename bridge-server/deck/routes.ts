@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import * as field from '../../shared/deck/fields.ts';
+import { list, SECTIONS } from '../../shared/deck/sections.ts';
 import { get, type Incoming, post, type Route } from '../http/route.ts';
 import { answerAdmission } from '../jobs/admissions.ts';
 import type { Measurer } from './measurer.ts';
@@ -12,6 +13,13 @@ const PATH = '/relay/api/deck';
 const directory = z.string().min(1).max(4096);
 const projectChange = field.projectSettings.extend({ directory: directory.optional() });
 const newProject = projectChange.refine((given) => given.name ?? given.directory, 'Give a name or a directory');
+const listing = z.object({
+  section: field.oneOf(SECTIONS),
+  labels: field.labels.optional(),
+  search: field.line(200).optional(),
+  status: field.taskStatusOrOpen.optional(),
+  priority: field.priority.optional(),
+});
 
 export function deckRoutes(store: DeckStore, projects: Projects, measurer: Measurer, answer: Deck['answer']): Route[] {
   const idIn = ({ caller, param }: Incoming) => store.projectFor(caller, param('id')).id;
@@ -31,6 +39,14 @@ export function deckRoutes(store: DeckStore, projects: Projects, measurer: Measu
       if (change.directory && store.table.entries('component', id).length)
         await measurer.run(id, request.actor, [], () => {});
       return store.held(id).project;
+    }),
+    // A tool gives a page at a time, for a model's sake. A command wants it all.
+    post(`${PATH}/projects/:id/list`, 'read', async ({ caller, param, body }) => {
+      const { section, status, priority, ...filter } = body(listing);
+      const { held } = await measurer.current(store.projectFor(caller, param('id')));
+      return {
+        items: list[section](held, { ...filter, statuses: status && [status], priorities: priority && [priority] }),
+      };
     }),
     post(`${PATH}/projects/:id/remove`, 'owner', (request) => projects.remove(idIn(request), request.actor)),
     post(`${PATH}/decisions/:id/answer`, 'control', async (request) => {

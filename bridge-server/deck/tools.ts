@@ -1,15 +1,24 @@
-import { byPriority, DATA_NOTICE, matching, overview, pageOf, sectionsOf } from '../../shared/deck/brief.ts';
-import { pathsToCount, removeComponent, removeFlow, saveComponent, saveFlow } from '../../shared/deck/components.ts';
+import { DATA_NOTICE, overview, pageOf } from '../../shared/deck/brief.ts';
+import {
+  listComponents,
+  pathsToCount,
+  removeComponent,
+  removeFlow,
+  saveComponent,
+  saveFlow,
+} from '../../shared/deck/components.ts';
 import { askDecision, findDecision, isWaiting } from '../../shared/deck/decisions.ts';
 import type { Holdings } from '../../shared/deck/holdings.ts';
 import type { Component } from '../../shared/deck/model.ts';
 import { reportRun } from '../../shared/deck/runs.ts';
-import { isOpen, saveTask } from '../../shared/deck/tasks.ts';
+import { list } from '../../shared/deck/sections.ts';
+import { saveTask } from '../../shared/deck/tasks.ts';
 import * as declared from '../../shared/tools/deck-tools.ts';
 import { type FeatureTool, serveTool, type ToolAnswer } from '../../shared/tools/feature-tool.ts';
 import type { Incoming } from '../http/route.ts';
 import type { FeatureParts } from '../jobs/feature-parts.ts';
 import type { Measurer } from './measurer.ts';
+import { nearestAbove } from './projects.ts';
 import type { DeckStore } from './store.ts';
 
 const afterPage = ({ next_offset }: { next_offset: number | null }) =>
@@ -40,7 +49,7 @@ export function deckTools(store: DeckStore, measurer: Measurer, { core, announce
 
   const brief = serve(declared.briefTool, async ({ section, offset, ...filter }, { project }) => {
     const { held, not_measured } = await measurer.current(project);
-    if (section) return listed(section, sectionsOf(held, filter)[section], offset);
+    if (section) return listed(section, list[section](held, filter), offset);
     return {
       project: held.project,
       not_measured,
@@ -49,20 +58,36 @@ export function deckTools(store: DeckStore, measurer: Measurer, { core, announce
     };
   });
 
-  const report = serve(declared.reportTool, async (input, { project }, { actor }) => ({
-    ...(await store.change(project.id, actor, (held, call) => reportRun(held, input, call))),
-    next_step: 'Add what is left with bridge_task, and what you built with bridge_component.',
-  }));
+  /** A run brings its session's costs into the project, so a token that is bound to one cannot name another's. */
+  function isAnothers(session_id: string | undefined, { caller }: Incoming): boolean {
+    if (!caller?.project) return false;
+    const places = core.state.sessions().flatMap(({ id, workdir }) => (id === session_id && workdir) || []);
+    return places.some(
+      (place) => (nearestAbove(store.table.projects(), place)?.id ?? caller.project) !== caller.project,
+    );
+  }
+
+  const report = serve(declared.reportTool, async (given, { project }, request) => {
+    const input = isAnothers(given.session_id, request) ? { ...given, session_id: undefined } : given;
+    return {
+      ...(await store.change(project.id, request.actor, (held, call) => reportRun(held, input, call))),
+      next_step: 'Add what is left with bridge_task, and what you built with bridge_component.',
+    };
+  });
 
   const task = serve(declared.taskTool, async (input, held, { actor }) => {
     if (input.action ? input.action !== 'list' : input.id || input.title || input.notes) {
       const saved = await store.change(held.project.id, actor, (now, call) => saveTask(now, input, call));
       return { task: saved, next_step: `To change it, give the id ${saved.id}.` };
     }
-    const tasks = matching(held.all('task'), input)
-      .filter((one) => (input.status ? one.status === input.status : isOpen(one)))
-      .filter(({ priority }) => priority === (input.priority ?? priority));
-    return listed('tasks', byPriority(tasks), input.offset);
+    const { id, title, notes, labels, status, priority, offset } = input;
+    const filter = {
+      labels,
+      search: title ?? id ?? notes,
+      statuses: status && [status],
+      priorities: priority && [priority],
+    };
+    return listed('tasks', list.tasks(held, filter), offset);
   });
 
   function saveMeasured(input: declared.ComponentInput, held: Holdings, actor: string): Promise<Component> {
@@ -81,8 +106,8 @@ export function deckTools(store: DeckStore, measurer: Measurer, { core, announce
     const isFlow = input.kind === 'flow' || input.steps !== undefined;
     const action = input.action ?? (input.name || input.id || input.paths || input.steps ? 'save' : 'list');
     if (action === 'list') {
-      const section = isFlow ? 'flows' : 'components';
-      return listed(section, sectionsOf(held, {})[section], input.offset);
+      if (!isFlow) return listed('components', listComponents(held, input), input.offset);
+      return listed('flows', list.flows(held, { search: input.name ?? input.id }), input.offset);
     }
     if (action === 'remove') {
       const removed = await store.change(id, actor, (now) => (isFlow ? removeFlow : removeComponent)(now, input));
@@ -99,7 +124,7 @@ export function deckTools(store: DeckStore, measurer: Measurer, { core, announce
   const measure = serve(declared.measureTool, async (_, { project }, { actor }) => {
     const turned = await measurer.run(project.id, actor, [], (_call, _found, changes) => changes);
     const held = store.held(project.id);
-    const counts = sectionsOf(held, {}).components.map(({ id, status, files }) => ({ id, status, files }));
+    const counts = list.components(held).map(({ id, status, files }) => ({ id, status, files }));
     const next_step = 'bridge_component lists the components with their paths and edges.';
     return { measured: held.project.measured, ...turned, components: pageOf(counts), next_step };
   });

@@ -1,7 +1,7 @@
 import { type ServedTool, serveTool } from '../../shared/tools/feature-tool.ts';
 import { hostClaimTool, hostHeartbeatTool, hostPendingTool, hostReportTool } from '../../shared/tools/host-tools.ts';
 import type { Incoming } from '../http/route.ts';
-import type { CallRoute } from './route-calls.ts';
+import type { CallRoute } from '../http/route-calls.ts';
 
 const OBEY = 'If a job is pause_requested or cancel_requested, stop work on it and report "stopped".';
 

@@ -9,7 +9,7 @@ import {
   statusTool,
 } from '../../shared/tools/job-tools.ts';
 import type { Incoming } from '../http/route.ts';
-import type { CallRoute } from './route-calls.ts';
+import type { CallRoute } from '../http/route-calls.ts';
 
 const FOLLOW = 'bridge_job_result waits for its answer.';
 

@@ -7,12 +7,12 @@ import type { Tokens } from '../access/tokens.ts';
 import type { Deck } from '../deck/service.ts';
 import { requireAccess } from '../http/guard.ts';
 import { get, type Incoming, post, type Route } from '../http/route.ts';
+import { routeCaller } from '../http/route-calls.ts';
 import type { Core } from '../store/core.ts';
 import { hostTools } from './host-tools.ts';
 import { jobTools } from './job-tools.ts';
 import { logged } from './logged-tool.ts';
 import { panel } from './panel.ts';
-import { routeCaller } from './route-calls.ts';
 import { workflowTools } from './workflow-tools.ts';
 
 interface Parts {

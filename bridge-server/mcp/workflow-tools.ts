@@ -6,7 +6,7 @@ import {
   workflowStartTool,
 } from '../../shared/tools/workflow-tools.ts';
 import type { Incoming } from '../http/route.ts';
-import type { CallRoute } from './route-calls.ts';
+import type { CallRoute } from '../http/route-calls.ts';
 
 const aboutRun = (run: Record<string, unknown>) => ({
   run,

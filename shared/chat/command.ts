@@ -8,8 +8,10 @@ import type { TaskInput } from '../tools/deck-tools.ts';
 /** These only ever become an approval card, so a model may choose them too. */
 export type Verb = { is: 'action'; name: string; values: ParameterValues } | { is: 'pause' | 'unpause' };
 
-/** These change the deck, so only the person's own words count. */
-export type Edit = { is: 'task'; task: TaskInput } | { is: 'answer'; decision: string; answer: string };
+/** These take effect at once, so only the person's own words count. */
+export type Edit = { is: 'task'; task: TaskInput } | { is: 'answer'; decision: string; answer: string } | Steering;
+
+export type Steering = { is: 'steer'; verb: string; id: string };
 
 function wordsOf(line: string): string[] {
   try {
@@ -43,20 +45,26 @@ export function readVerb(line: string, actions: Record<string, NamedAction>): Ve
 function newTask(status: Task['status'], text: string): Edit {
   const words = text.trim().split(/\s+/);
   const priorityOf = (word: string) => PRIORITIES.find((each) => each === word.toUpperCase());
-  const end = words.findLastIndex((word) => !priorityOf(word) && !labelSchema.safeParse(word).success);
+  // A time of day or a link has a colon too.
+  const isLabel = (word: string) => /^\p{L}[^:]*:(?!\/)/u.test(word) && labelSchema.safeParse(word).success;
+  const end = words.findLastIndex((word) => !priorityOf(word) && !isLabel(word));
   const tags = words.splice(end + 1);
   const [priority, labels] = [tags.map(priorityOf).find(Boolean), tags.filter((tag) => !priorityOf(tag))];
-  return { is: 'task', task: { title: words.join(' '), status, priority, labels } };
+  return { is: 'task', task: { action: 'create', title: words.join(' '), status, priority, labels } };
 }
 
 const MOVES: Record<string, Task['status']> = { todo: 'todo', doing: 'doing', done: 'done', drop: 'dropped' };
 
-export function readEdit(line: string): Edit | null {
+/** An imported id can be any word, so `isKnown` tells "done search" from the filter "done tasks". */
+export function readEdit(line: string, isKnown: (kind: 'task' | 'decision', id: string) => boolean): Edit | null {
   const [, kind, title] = /^(task|idea):\s(.+)$/is.exec(line) ?? [];
   if (kind && title) return newTask(kind.toLowerCase() === 'idea' ? 'idea' : 'todo', title);
-  const [, decision, answer] = /^answer\s+(d-\w+)\s+(.+)$/is.exec(line) ?? [];
-  if (decision && answer) return { is: 'answer', decision, answer };
-  const [, move = '', id] = /^(todo|doing|done|drop)\s+(t-\w+)$/i.exec(line) ?? [];
+  const [, decision, answer] = /^answer\s+(\S+)\s+(.+)$/is.exec(line) ?? [];
+  if (decision && answer && (decision.startsWith('d-') || isKnown('decision', decision)))
+    return { is: 'answer', decision, answer };
+  const [, move = '', id = ''] = /^(todo|doing|done|drop)\s+(\S+)$/i.exec(line) ?? [];
   const status = MOVES[move.toLowerCase()];
-  return status ? { is: 'task', task: { id, status } } : null;
+  if (status && (id.startsWith('t-') || isKnown('task', id))) return { is: 'task', task: { id, status } };
+  const [, verb, work] = /^(pause|resume|cancel)\s+(job-\w+)$/.exec(line.toLowerCase()) ?? [];
+  return verb && work ? { is: 'steer', verb, id: work } : null;
 }

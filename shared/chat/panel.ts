@@ -1,14 +1,19 @@
+import type { Action } from '../approvals/action.ts';
 import type { CostQuery, CostReport } from '../costs/report.ts';
-import type { Entries, Project } from '../deck/model.ts';
+import type { Holdings } from '../deck/holdings.ts';
+import type { Project } from '../deck/model.ts';
 import type { Column, Row, Widget } from '../deck/view.ts';
 import type { JournalEvent } from '../events.ts';
+import type { SessionView } from '../sessions/view.ts';
 
 const MOST_ROWS = 200;
 
 /** What a panel may read. It is already narrowed to the query's projects, and to what the caller may see. */
-export interface Facts {
+export interface Facts extends Pick<Holdings, 'all'> {
   projects: Project[];
-  entries<Kind extends keyof Entries>(kind: Kind): Entries[Kind][];
+  /** Like sessions, these belong to no project. */
+  approvals(): Pick<Action, 'id' | 'title' | 'tier' | 'proposer' | 'created_at'>[];
+  stoppedSessions(): SessionView[];
   costs(query: Omit<CostQuery, 'project' | 'time_zone'>): Promise<CostReport>;
   actions(): { name: string; usage: string; description: string; tier: number }[];
   finishedActions(): JournalEvent[];
@@ -24,10 +29,6 @@ export interface Panel {
 }
 
 export const counted = (count: number, noun: string) => `${count || 'No'} ${noun}${count === 1 ? '' : 's'}`;
-
-export function mentions(search: string | undefined, ...texts: string[]): boolean {
-  return !search || texts.some((text) => text.toLowerCase().includes(search.toLowerCase()));
-}
 
 interface Listing<Item> {
   title: string;

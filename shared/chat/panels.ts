@@ -1,22 +1,14 @@
 import { amountText } from '../amount.ts';
 import { costQuery } from '../costs/report.ts';
-import type { Widget } from '../deck/view.ts';
+import { list } from '../deck/sections.ts';
+import type { Stat, Widget } from '../deck/view.ts';
 import { iso } from '../time.ts';
 import { amountStats, capStats, costWidgets } from './cost-widgets.ts';
+import { inboxPanel } from './inbox-panel.ts';
 import { counted, type Facts, type Panel } from './panel.ts';
 import type { Query, SubjectName } from './query.ts';
 import { builtOf, componentsPanel, flowsPanel, mapPanel } from './system-panels.ts';
-import {
-  decisionsPanel,
-  ideasPanel,
-  openDecisions,
-  openTasks,
-  runsPanel,
-  runTable,
-  tasksPanel,
-  taskTable,
-  waitingTable,
-} from './work-panels.ts';
+import { decisionsPanel, ideasPanel, runsPanel, runTable, tasksPanel, taskTable } from './work-panels.ts';
 
 const GLANCE = 5;
 
@@ -36,20 +28,22 @@ async function costsPanel({ labels, model, by, period: asked }: Query, facts: Fa
   return { title, message: `${title}: ${amounts.join(', ')}.${unpriced}`, widgets: costWidgets(report) };
 }
 
+const waitingStat = (value: number): Stat => ({
+  label: 'Waiting for you',
+  value,
+  unit: 'count',
+  tone: value ? 'warning' : 'neutral',
+});
+
 async function overviewPanel(_: Query, facts: Facts): Promise<Panel> {
-  const [waiting, tasks, { existing, own }] = [openDecisions(facts), openTasks(facts), builtOf(facts)];
+  const [waiting, tasks, { existing, own }] = [inboxPanel(facts), list.tasks(facts), builtOf(facts)];
   const urgent = tasks.filter(({ priority }) => priority === 'P0').length;
   const report = await facts.costs(costQuery.parse({ ...monthSoFar(facts), by: 'month' }));
   const stats: Widget = {
     kind: 'stats',
     title: 'Now',
     stats: [
-      {
-        label: 'Decisions waiting',
-        value: waiting.length,
-        unit: 'count',
-        tone: waiting.length ? 'warning' : 'neutral',
-      },
+      waitingStat(waiting.count),
       { label: 'Open tasks', value: tasks.length, unit: 'count', note: `${urgent} at P0` },
       { label: 'Components built', value: existing, unit: 'count', note: `Of ${own}` },
       ...amountStats(report).map((stat) => ({ ...stat, note: 'This month' })),
@@ -58,14 +52,19 @@ async function overviewPanel(_: Query, facts: Facts): Promise<Panel> {
   };
   return {
     title: 'Overview',
-    message: `${counted(waiting.length, 'open decision')}. ${counted(tasks.length, 'open task')}.`,
+    message: `${waiting.message} ${counted(tasks.length, 'open task')}.`,
     widgets: [
       stats,
-      ...(waiting.length ? [waitingTable(waiting, facts)] : []),
+      ...waiting.widgets,
       taskTable('Next tasks', tasks, facts, GLANCE),
-      runTable('Latest runs', facts.entries('run'), facts, GLANCE),
+      runTable('Latest runs', facts.all('run'), facts, GLANCE),
     ],
   };
+}
+
+function waitingPanel(_: Query, facts: Facts): Panel {
+  const { count, widgets, ...words } = inboxPanel(facts);
+  return { ...words, widgets: count ? widgets : [{ kind: 'stats', title: 'Now', stats: [waitingStat(count)] }] };
 }
 
 function actionsPanel(_: Query, facts: Facts): Panel {
@@ -109,6 +108,7 @@ function projectsPanel(_: Query, { projects }: Facts): Panel {
 
 export const PANELS: Record<SubjectName, (query: Query, facts: Facts) => Panel | Promise<Panel>> = {
   overview: overviewPanel,
+  inbox: waitingPanel,
   tasks: tasksPanel,
   ideas: ideasPanel,
   decisions: decisionsPanel,

@@ -73,4 +73,7 @@ export function takePeriod(text: string, today: string): { period?: Period; rest
   return { rest: text };
 }
 
+export const isPeriod = (words: string) =>
+  READERS.some(([pattern]) => pattern.exec(` ${words} `)?.[0] === ` ${words} `);
+
 export const todayIn = (zone: string) => Temporal.Now.plainDateISO(zone).toString();

@@ -8,6 +8,7 @@ const blank = { summary: '', directory: null, labels: [], measured: null };
 const PROJECTS: Project[] = [
   { ...blank, id: 'shop', name: 'Corner Shop', aliases: ['store'] },
   { ...blank, id: 'map', name: 'map', aliases: [] },
+  { ...blank, id: 'todo', name: 'todo', aliases: ['today'] },
 ];
 const read = (line: string) => readQuery(line, PROJECTS, '2028-03-15');
 
@@ -16,6 +17,11 @@ test.each([
   ['Show me the blocked P1 tasks in Corner Shop', { priorities: ['P1'], statuses: ['blocked'], project: 'shop' }],
   ['tasks store by status', { project: 'shop', by: 'status' }],
   ['tasks "not by hand, today"', { search: 'not by hand, today', by: undefined }],
+  ['tasks todo', { statuses: ['todo'], project: undefined }],
+  ['tasks in progress project:todo', { statuses: ['doing'], project: 'todo' }],
+  ['costs today', { period: { name: 'today' }, project: undefined }],
+  ['What waits for me?', { subject: 'inbox' }],
+  ['list all projects', { subject: 'projects' }],
   ['map today', { subject: 'map', statuses: ['today'], project: undefined }],
   ['tasks project:map', { subject: 'tasks', project: 'map' }],
   ['costs model:gpt-6.1-sol everywhere', { model: 'gpt-6.1-sol', project: null, labels: [] }],

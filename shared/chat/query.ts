@@ -2,7 +2,7 @@ import { GROUPINGS } from '../costs/report.ts';
 import { PRIORITIES, type Project, TASK_STATUSES } from '../deck/model.ts';
 import { labelSchema } from '../labels.ts';
 import { Refusal } from '../refusal.ts';
-import { type Period, takePeriod } from './period.ts';
+import { isPeriod, type Period, takePeriod } from './period.ts';
 
 type Filter = 'labels' | 'priorities' | 'statuses' | 'period' | 'search' | 'model';
 
@@ -16,6 +16,7 @@ interface Subject {
 /** The whole of the filter language. A model that answers a question writes it too. */
 export const SUBJECTS = {
   overview: { words: 'overview status summary' },
+  inbox: { words: 'inbox waits waiting needs attention approvals' },
   tasks: {
     words: 'tasks task backlog',
     filters: ['labels', 'priorities', 'statuses', 'search'],
@@ -58,7 +59,7 @@ const FILLER = new Set(
     ' ',
   ),
 );
-const EVERYWHERE = /\b(?:(?:across |in )?all projects|everywhere)\b/;
+const EVERYWHERE = / (?:(?:across |in )?all projects|everywhere) /;
 
 const isSubject = (name: string): name is SubjectName => Object.hasOwn(SUBJECTS, name);
 const subjectOf = (word: string) =>
@@ -66,13 +67,23 @@ const subjectOf = (word: string) =>
     .filter(isSubject)
     .find((name) => SUBJECTS[name].words.split(' ').includes(word));
 
+/** Whether the language has its own use for this name, as it has for "todo", "today" or "map". */
+function isReserved(name: string): boolean {
+  const subjects: Subject[] = Object.values(SUBJECTS);
+  const words = subjects.flatMap(({ words, statuses = [], groupings = [] }) => [
+    ...words.split(' '),
+    ...statuses,
+    ...groupings,
+  ]);
+  return words.includes(name) || FILLER.has(name) || /^p[0-3]$/.test(name) || isPeriod(name);
+}
+
 function takeProject(text: string, projects: Project[]): { project?: string | null; rest: string } {
   if (EVERYWHERE.test(text)) return { project: null, rest: text.replace(EVERYWHERE, ' ') };
   const names = projects.flatMap(({ id, name, aliases }) =>
     [id, name, ...aliases].flatMap((each) => {
       const spelt = each.toLowerCase();
-      // A project that is named like a subject is reached only with the prefix.
-      return [`project:${spelt}`, ...(subjectOf(spelt) ? [] : [`project ${spelt}`, spelt])].map((words) => ({
+      return [`project:${spelt}`, ...(isReserved(spelt) ? [] : [`project ${spelt}`, spelt])].map((words) => ({
         id,
         words,
       }));
@@ -100,11 +111,12 @@ export function readQuery(line: string, projects: Project[], today: string): Que
     .toLowerCase()
     .replace(/’/g, "'")
     .replace(/[?!,]|\.\s*$/g, ' ')
-    .replace(/\s+/g, ' ')} `;
+    .replace(/\s+/g, ' ')} `.replace(' in progress ', ' doing ');
   const { project, rest: unplaced } = takeProject(plain, projects);
   const [grouping = '', by] = / (?:by|per) (\S+) /.exec(unplaced) ?? [];
   const ungrouped = unplaced.replace(grouping, ' ');
-  const subject = ungrouped.split(' ').map(subjectOf).find(Boolean);
+  const subject =
+    ungrouped.split(' ').map(subjectOf).find(Boolean) ?? (plain.includes(' all projects ') ? 'projects' : undefined);
   if (!subject || ungrouped.includes(' project:')) return null;
 
   const { filters = [], statuses = [], groupings = [] }: Subject = SUBJECTS[subject];

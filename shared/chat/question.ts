@@ -21,6 +21,7 @@ export interface Vocabulary {
 const LANGUAGE = `You turn a question about a person's software projects into at most ${MOST_LINES} lines of a filter language. Another program runs them and draws the answer, so never answer the question yourself. Give no lines if it cannot be answered this way.
 
 overview
+inbox (the approvals, stopped sessions and decisions that wait for the person)
 tasks [p0 p1 p2 p3] [open|all|todo|doing|blocked|done|dropped] [LABEL...] ["words to find"] [by priority|status|label|project]
 ideas [LABEL...] ["words to find"]
 decisions [open|answered] ["words to find"]
@@ -39,7 +40,7 @@ A line may end with project:ID or "everywhere" (without the quotes).
 Only when the person asks for it to be done, one line may be: pause, resume, or an action's name with its parameters as key=value. The person then approves it.`;
 
 export async function vocabularyOf(facts: Facts): Promise<Pick<Vocabulary, 'projects' | 'labels' | 'actions'>> {
-  const labelled = [...facts.projects, ...facts.entries('task'), ...facts.entries('run')];
+  const labelled = [...facts.projects, ...facts.all('task'), ...facts.all('run')];
   const { rows } = await facts.costs({ by: 'label', labels: [] });
   const labels = new Set([...rows.map(({ key }) => key), ...labelled.flatMap((each) => each.labels)]);
   return {

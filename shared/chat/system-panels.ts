@@ -1,6 +1,7 @@
 import type { Component } from '../deck/model.ts';
+import { list } from '../deck/sections.ts';
 import type { MapNode, Tone, Widget } from '../deck/view.ts';
-import { counted, type Facts, listOf, mentions, type Panel } from './panel.ts';
+import { counted, type Facts, listOf, type Panel } from './panel.ts';
 import type { Query } from './query.ts';
 
 const MOST_FLOWS = 12;
@@ -8,7 +9,7 @@ const STATUS_TONES: Record<Component['status'], Tone> = { exists: 'good', planne
 
 function nodesOf(facts: Facts, owner: string): MapNode[] {
   return facts
-    .entries('component')
+    .all('component')
     .filter(({ project }) => project === owner)
     .map(({ id, name, summary, level, parent, status, files, uses }) => ({
       id,
@@ -24,7 +25,7 @@ function nodesOf(facts: Facts, owner: string): MapNode[] {
 }
 
 export function builtOf(facts: Facts): { existing: number; own: number } {
-  const own = facts.entries('component').filter(({ status }) => status !== 'external');
+  const own = facts.all('component').filter(({ status }) => status !== 'external');
   return { existing: own.filter(({ status }) => status === 'exists').length, own: own.length };
 }
 
@@ -33,12 +34,8 @@ function howMuchExists(facts: Facts): string {
   return own ? `Built: ${existing} of ${counted(own, 'component')}.` : 'No component has been described yet.';
 }
 
-export function componentsPanel({ statuses, search }: Query, facts: Facts): Panel {
-  const components = facts
-    .entries('component')
-    .filter(
-      ({ status, name, summary }) => (!statuses.length || statuses.includes(status)) && mentions(search, name, summary),
-    );
+export function componentsPanel(query: Query, facts: Facts): Panel {
+  const components = list.components(facts, query);
   const table = listOf(components, facts, {
     ...{ title: 'Components', empty: 'None. Ask an agent to describe the system with bridge_component.' },
     columns: [
@@ -67,8 +64,8 @@ export function mapPanel(query: Query, facts: Facts): Panel {
   return { title: 'System map', message: howMuchExists(facts), widgets };
 }
 
-export function flowsPanel({ search }: Query, facts: Facts): Panel {
-  const flows = facts.entries('flow').filter(({ name, id }) => mentions(search, name, id));
+export function flowsPanel(query: Query, facts: Facts): Panel {
+  const flows = list.flows(facts, query);
   const players = flows
     .slice(0, MOST_FLOWS)
     .map(({ name, project, steps }): Widget => ({ kind: 'flow', title: name, nodes: nodesOf(facts, project), steps }));
@@ -78,7 +75,10 @@ export function flowsPanel({ search }: Query, facts: Facts): Panel {
       empty: 'None. Ask an agent to describe one with bridge_component.',
     },
     columns: ['Flow'],
-    row: ({ name, id }) => ({ cells: [name], replies: [{ label: 'Play', say: `flows "${id}"` }] }),
+    row: ({ name, id, project }) => ({
+      cells: [name],
+      replies: [{ label: 'Play', say: `flows "${id}" project:${project}` }],
+    }),
   });
   const isWhole = flows.length > 0 && flows.length <= MOST_FLOWS;
   return {

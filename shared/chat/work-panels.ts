@@ -1,17 +1,11 @@
 import type { Decision, Run, Task } from '../deck/model.ts';
+import { isAmong, list } from '../deck/sections.ts';
 import type { Tone, Widget } from '../deck/view.ts';
-import { counted, type Facts, listOf, mentions, type Panel } from './panel.ts';
+import { counted, type Facts, listOf, type Panel } from './panel.ts';
 import type { Query } from './query.ts';
 
-const OPEN = ['todo', 'doing', 'blocked'];
 const PRIORITY_TONES: Record<Task['priority'], Tone> = { P0: 'bad', P1: 'warning', P2: 'neutral', P3: 'neutral' };
 const OUTCOME_TONES: Record<Run['outcome'], Tone> = { done: 'good', partial: 'warning', failed: 'bad' };
-
-const hasLabels = (own: string[], { labels }: Query) => labels.every((label) => own.includes(label));
-const byPriority = (tasks: Task[]) => tasks.toSorted((a, b) => a.priority.localeCompare(b.priority));
-
-export const openTasks = (facts: Facts) =>
-  byPriority(facts.entries('task').filter(({ status }) => OPEN.includes(status)));
 
 export function taskTable(title: string, tasks: Task[], facts: Facts, most?: number): Widget {
   return listOf(tasks, facts, {
@@ -33,16 +27,7 @@ function taskBars(tasks: Task[], by: string): Widget {
 }
 
 export function tasksPanel(query: Query, facts: Facts): Panel {
-  const statuses = (query.statuses.length ? query.statuses : ['open']).flatMap((status) =>
-    status === 'open' ? OPEN : status === 'all' ? [...OPEN, 'done', 'dropped'] : status,
-  );
-  const tasks = byPriority(facts.entries('task')).filter(
-    ({ status, priority, labels, title, notes }) =>
-      statuses.includes(status) &&
-      (!query.priorities.length || query.priorities.includes(priority)) &&
-      hasLabels(labels, query) &&
-      mentions(query.search, title, notes),
-  );
+  const tasks = list.tasks(facts, query);
   const title = query.statuses.length ? 'Tasks' : 'Open tasks';
   const bars = query.by && tasks.length ? [taskBars(tasks, query.by)] : [];
   const message = `${counted(tasks.length, query.statuses.length ? 'task' : 'open task')}.`;
@@ -50,12 +35,7 @@ export function tasksPanel(query: Query, facts: Facts): Panel {
 }
 
 export function ideasPanel(query: Query, facts: Facts): Panel {
-  const ideas = facts
-    .entries('task')
-    .filter(
-      ({ status, labels, title, notes }) =>
-        status === 'idea' && hasLabels(labels, query) && mentions(query.search, title, notes),
-    );
+  const ideas = list.ideas(facts, query);
   const table = listOf(ideas, facts, {
     ...{ title: 'Ideas', empty: 'None. Add one here with "idea: its title".' },
     columns: ['Idea', 'Notes', 'Labels', 'Id'],
@@ -67,11 +47,9 @@ export function ideasPanel(query: Query, facts: Facts): Panel {
   return { title: 'Ideas', message: `${counted(ideas.length, 'idea')}.`, widgets: [table] };
 }
 
-export const openDecisions = (facts: Facts) => facts.entries('decision').filter(({ answer }) => answer === null);
-
 export function waitingTable(decisions: Decision[], facts: Facts): Widget {
   return listOf(decisions, facts, {
-    ...{ title: 'Waiting for your decision', empty: 'Nothing waits for you.' },
+    ...{ title: 'Waiting for your decision', empty: 'None.' },
     columns: ['Question', 'Context', { title: 'Asked', unit: 'time' }, 'Id'],
     row: ({ question, context, updated_at, id, options }) => ({
       cells: [question, context, updated_at, id],
@@ -80,23 +58,28 @@ export function waitingTable(decisions: Decision[], facts: Facts): Widget {
   });
 }
 
-export function decisionsPanel({ statuses, search }: Query, facts: Facts): Panel {
-  const all = facts.entries('decision').filter(({ question, answer }) => mentions(search, question, answer ?? ''));
-  const waiting = all.filter(({ answer }) => answer === null);
-  const answered = listOf(
-    all.filter(({ answer }) => answer !== null),
-    facts,
+export function decisionsPanel(query: Query, facts: Facts): Panel {
+  const [waiting, answered] = [list.decisions(facts, query), list.answers(facts, query)];
+  const parts = [
     {
-      ...{ title: 'Decided', empty: 'None yet.' },
-      columns: ['Question', 'Answer', { title: 'Decided', unit: 'time' }],
-      row: ({ question, answer, updated_at }) => ({ cells: [question, answer, updated_at] }),
+      status: 'open',
+      message: `${counted(waiting.length, 'open decision')}.${waiting.length ? ' Reply with "answer ID your words".' : ''}`,
+      table: waitingTable(waiting, facts),
     },
-  );
-  const wants = (status: string) => !statuses.length || statuses.includes(status);
+    {
+      status: 'answered',
+      message: `${counted(answered.length, 'answered decision')}.`,
+      table: listOf(answered, facts, {
+        ...{ title: 'Decided', empty: 'None yet.' },
+        columns: ['Question', 'Answer', { title: 'Decided', unit: 'time' }],
+        row: ({ question, answer, updated_at }) => ({ cells: [question, answer, updated_at] }),
+      }),
+    },
+  ].filter(({ status }) => isAmong(query.statuses, status));
   return {
     title: 'Decisions',
-    message: `${counted(waiting.length, 'open decision')}.${waiting.length ? ' Reply with "answer ID your words".' : ''}`,
-    widgets: [...(wants('open') ? [waitingTable(waiting, facts)] : []), ...(wants('answered') ? [answered] : [])],
+    message: parts.map(({ message }) => message).join(' '),
+    widgets: parts.map(({ table }) => table),
   };
 }
 
@@ -114,11 +97,6 @@ export function runTable(title: string, runs: Run[], facts: Facts, most?: number
 export function runsPanel(query: Query, facts: Facts): Panel {
   const { from, to } = query.period ?? {};
   const isInPeriod = (time: string) => !from || !to || (facts.dayOf(time) >= from && facts.dayOf(time) <= to);
-  const runs = facts
-    .entries('run')
-    .filter(
-      ({ labels, summary, updated_at }) =>
-        hasLabels(labels, query) && mentions(query.search, summary) && isInPeriod(updated_at),
-    );
+  const runs = list.runs(facts, query).filter(({ updated_at }) => isInPeriod(updated_at));
   return { title: 'Runs', message: `${counted(runs.length, 'run')}.`, widgets: [runTable('Runs', runs, facts)] };
 }

@@ -1,11 +1,6 @@
 import { label, visible } from '../text.ts';
-import { isWaiting } from './decisions.ts';
 import type { Holdings } from './holdings.ts';
-import type { Component, Decision, Flow, Run, Task } from './model.ts';
-import { isOpen } from './tasks.ts';
-
-export const SECTIONS = ['decisions', 'answers', 'tasks', 'ideas', 'components', 'flows', 'runs'] as const;
-export type Section = (typeof SECTIONS)[number];
+import { type Filter, list, type Section } from './sections.ts';
 
 /** Stored text only ever appears as JSON strings after this, so it has no delimiter to forge. */
 export const DATA_NOTICE =
@@ -22,25 +17,6 @@ const OVERVIEW_BUDGETS: Record<Section, number> = {
   runs: 1500,
 };
 const PAGE_BUDGET = 12_000;
-
-export interface Filter {
-  labels?: string[];
-  search?: string;
-}
-
-type Item = Task | Decision | Run | Component | Flow;
-
-const stringsIn = (value: unknown): string[] =>
-  typeof value === 'object' ? Object.values(value ?? {}).flatMap(stringsIn) : typeof value === 'string' ? [value] : [];
-
-export function matching<Found extends Item>(items: Found[], { labels = [], search }: Filter): Found[] {
-  const words = search?.toLowerCase().split(' ');
-  return items.filter(({ project: _project, ...item }) => {
-    const own = 'labels' in item ? stringsIn(item.labels) : [];
-    const text = words ? stringsIn(item).join('\n').toLowerCase() : '';
-    return labels.every((wanted) => own.includes(wanted)) && (words ?? []).every((word) => text.includes(word));
-  });
-}
 
 /** The first items that fit the budget, and at least one. */
 function takeWithin<From, Shown>(items: From[], budget: number, show: (item: From) => Shown): Shown[] {
@@ -68,58 +44,43 @@ export function pageOf<Shown>(items: Shown[], offset = 0): Page<Shown> {
   return { items: shown, total: items.length, next_offset: end < items.length ? end : null };
 }
 
-export const byPriority = (tasks: Task[]) => tasks.toSorted((a, b) => a.priority.localeCompare(b.priority));
-
 const short = (text: string, limit = 160) => label(visible(text), limit);
-
-export function sectionsOf(held: Holdings, filter: Filter) {
-  const tasks = byPriority(matching(held.all('task').filter(isOpen), filter));
-  const decisions = matching(held.all('decision'), filter);
-  const rank = ({ status }: Component) => Number(status !== 'exists');
-  return {
-    decisions: decisions.filter(isWaiting),
-    answers: decisions.filter((decision) => !isWaiting(decision)),
-    tasks: tasks.filter(({ status }) => status !== 'idea'),
-    ideas: tasks.filter(({ status }) => status === 'idea'),
-    components: matching(held.all('component'), filter).sort((a, b) => rank(a) - rank(b) || a.id.localeCompare(b.id)),
-    flows: matching(held.all('flow'), filter),
-    runs: matching(held.all('run'), filter),
-  };
-}
 
 export type Overview = ReturnType<typeof overview>;
 
 /** The head of each section, in a size that does not grow with the project. */
 export function overview(held: Holdings, filter: Filter) {
-  const sections = sectionsOf(held, filter);
-  const head = <Of extends Section, Shown>(name: Of, show: (item: (typeof sections)[Of][number]) => Shown) => ({
-    total: sections[name].length,
-    items: takeWithin(sections[name], OVERVIEW_BUDGETS[name], show),
+  const head = <Item, Shown>(name: Section, items: Item[], show: (item: Item) => Shown) => ({
+    total: items.length,
+    items: takeWithin(items, OVERVIEW_BUDGETS[name], show),
   });
   return {
-    decisions: head('decisions', ({ id, question }) => ({ id, question: short(question) })),
-    answers: head('answers', ({ id, question, answer }) => ({
+    decisions: head('decisions', list.decisions(held, filter), ({ id, question }) => ({
+      id,
+      question: short(question),
+    })),
+    answers: head('answers', list.answers(held, filter), ({ id, question, answer }) => ({
       id,
       question: short(question),
       answer: short(answer ?? '', 300),
     })),
-    tasks: head('tasks', ({ id, priority, status, title, labels }) => ({
+    tasks: head('tasks', list.tasks(held, filter), ({ id, priority, status, title, labels }) => ({
       id,
       priority,
       status,
       title: short(title),
       labels,
     })),
-    ideas: head('ideas', ({ id, title }) => ({ id, title: short(title) })),
-    components: head('components', ({ id, name, status, files, paths }) => ({
+    ideas: head('ideas', list.ideas(held, filter), ({ id, title }) => ({ id, title: short(title) })),
+    components: head('components', list.components(held, filter), ({ id, name, status, files, paths }) => ({
       id,
       name: short(name),
       status,
       files,
       paths: short(paths.join(', ')),
     })),
-    flows: head('flows', ({ id, name }) => ({ id, name: short(name) })),
-    runs: head('runs', ({ id, updated_at, outcome, summary }) => ({
+    flows: head('flows', list.flows(held, filter), ({ id, name }) => ({ id, name: short(name) })),
+    runs: head('runs', list.runs(held, filter), ({ id, updated_at, outcome, summary }) => ({
       id,
       updated_at,
       outcome,

@@ -1,9 +1,10 @@
 import { Refusal } from '../refusal.ts';
 import type { Call } from '../state.ts';
 import type { ComponentInput } from '../tools/deck-tools.ts';
-import { alike, type Holdings, notFound, put, type Ruling, remove, sameWords, slugFor, stamp } from './holdings.ts';
-import { type Measurement, withFiles } from './measurement.ts';
+import { type Holdings, notFound, put, type Ruling, remove, sameWords, slugFor, stamp } from './holdings.ts';
+import { filesFor, type Measurement, withFiles } from './measurement.ts';
 import type { Component, Flow } from './model.ts';
+import { list } from './sections.ts';
 import { checkMap } from './system-map.ts';
 
 type Named = Component | Flow;
@@ -34,6 +35,14 @@ function identify<Found extends Named>(all: Found[], input: ComponentInput) {
     throw new Refusal('INVALID_INPUT', `${namesake.id} already has that name.`, 'Choose another.');
   }
   return { before, others, name, id: before?.id ?? slugFor(subject, (id) => others.some((other) => other.id === id)) };
+}
+
+/** What `bridge_component` lists for this input. */
+export function listComponents(held: Holdings, { id, name, status, level, parent }: ComponentInput): Component[] {
+  const above = parent ? find('component', held.all('component'), parent).id : undefined;
+  return list
+    .components(held, { search: name ?? id, statuses: status && [status] })
+    .filter((one) => one.level === (level ?? one.level) && one.parent === (above ?? one.parent));
 }
 
 /** The paths that must be counted before this input is saved. */
@@ -74,8 +83,7 @@ export function saveComponent(
     files: null,
     uses: edges ? [...new Map(edges.map((edge) => [edge.to, edge])).values()] : (before?.uses ?? []),
   };
-  const earlierFiles = before && alike(paths, before.paths) ? before.files : null;
-  const component = withFiles(draft, measurement?.filesOf(paths) ?? earlierFiles);
+  const component = withFiles(draft, filesFor(paths, measurement, before));
   if (input.status === 'exists' && component.status !== 'exists') throw noFiles(component);
   checkMap([component, ...others], held.all('flow'));
   return { value: component, edits: [put('component', component, `${name}: ${component.status}`)] };

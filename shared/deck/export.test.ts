@@ -10,7 +10,7 @@ import { codeWith, testDeck } from './test-deck.ts';
 const FILE = {
   ...FILE_HEADER,
   project: { name: 'The Shop', aliases: ['store'], summary: 'Sells hats', labels: ['team:web'] },
-  tasks: [{ id: 't-1', title: 'Search', priority: 'p1', updated_at: '2026-05-01T12:00:00+02:00' }],
+  tasks: [{ id: 't-1', title: 'Search', priority: 'p1', status: 'todo', updated_at: '2026-05-01T12:00:00+02:00' }],
   decisions: [{ id: 'd-1', question: 'Which database?', answer: 'SQLite' }],
   runs: [{ id: 'r-1', summary: 'Began', tasks: ['t-1'] }],
   components: [
@@ -42,8 +42,20 @@ test('an old file undoes neither a newer change nor an answer', () => {
   const { load, apply, held } = importing();
   load(FILE);
   apply((_, call) => saveTask(held, { id: 't-1', status: 'done' }, call));
-  expect(load({ ...FILE, decisions: [{ id: 'd-1', question: 'Which database?' }] }).kept).toEqual(['t-1', 'd-1']);
+  expect(load({ ...FILE, decisions: [{ id: 'd-1', question: 'Which database?', answer: null }] }).kept).toEqual([
+    't-1',
+    'd-1',
+  ]);
   expect([held.get('task', 't-1')?.status, held.get('decision', 'd-1')?.answer]).toEqual(['done', 'SQLite']);
+});
+
+test('a field that the file leaves out is not wiped', () => {
+  const { load, apply, held } = importing();
+  load(FILE);
+  apply((_, call) => saveTask(held, { id: 't-1', status: 'done', notes: 'Mine' }, call));
+  load({ ...FILE_HEADER, tasks: [{ id: 't-1', title: 'Find' }], components: [{ id: 'api', name: 'Server' }] });
+  expect(held.get('task', 't-1')).toMatchObject({ title: 'Find', status: 'done', notes: 'Mine', priority: 'P1' });
+  expect(held.get('component', 'api')).toMatchObject({ name: 'Server', paths: ['api'], status: 'exists' });
 });
 
 test.each([

@@ -45,18 +45,23 @@ export const labels = listOf(labelsSchema.overwrite(unique));
 export const sessionId = z.string().min(1).max(400);
 
 export const priority = oneOf(PRIORITIES, { 0: 'P0', 1: 'P1', 2: 'P2', 3: 'P3', high: 'P1', medium: 'P2', low: 'P3' });
-export const taskStatus = oneOf(TASK_STATUSES, {
-  open: 'todo',
+const STATUS_SYNONYMS = {
   pending: 'todo',
   in_progress: 'doing',
   completed: 'done',
   closed: 'done',
   cancelled: 'dropped',
   canceled: 'dropped',
-});
+} as const;
+export const taskStatus = oneOf(TASK_STATUSES, { ...STATUS_SYNONYMS, open: 'todo' });
+/** In a list, `open` means more than `todo`. */
+export const taskStatusOrOpen = oneOf([...TASK_STATUSES, 'open'], STATUS_SYNONYMS);
 export const outcome = oneOf(RUN_OUTCOMES, { success: 'done', completed: 'done', failure: 'failed' });
 export const level = oneOf(LEVELS, { system: 'context' });
 export const componentStatus = oneOf(COMPONENT_STATUSES, { existing: 'exists', built: 'exists', done: 'exists' });
+
+/** The time to match a glob multiplies with each wildcard, and most of all with those in one name. */
+const isQuickToMatch = (path: string) => (path.match(/\*+|\{/g) ?? []).length <= 6 && !/(?:\*+[^*/]+){3}\*/.test(path);
 
 const glob = within(200)
   .trim()
@@ -64,6 +69,7 @@ const glob = within(200)
     (path) => !/^(?:[/\\~]|[A-Za-z]:)|(?:^|[/\\])\.\.(?:$|[/\\])/.test(path),
     'Expected a path from the root of the repository, with no "..", such as src/api or src/**/*.sql',
   )
+  .refine(isQuickToMatch, 'Expected at most 6 of *, ** and {a,b}, and at most 3 stars in one name')
   .overwrite((path) => path.replace(/^(?:\.\/+)+(?=.)|(?<=.)\/+$/g, '').replace(/^\.$/, '**'))
   .regex(/^!?[^!]/, 'Expected a file, folder or glob');
 

@@ -3,8 +3,8 @@ import type { Call } from '../state.ts';
 import { folderName } from '../text.ts';
 import { projectSettings, unique } from './fields.ts';
 import { alike, type Edit, type Holdings, put, type Ruling, stamp } from './holdings.ts';
-import { type Measurement, withFiles } from './measurement.ts';
-import type { Entries, Entry, Kind, Project } from './model.ts';
+import { filesFor, type Measurement, withFiles } from './measurement.ts';
+import { BLANK, type Entries, type Entry, type Kind, type Project } from './model.ts';
 import type { ProjectFile } from './project-file.ts';
 import { answersTo } from './projects.ts';
 import { checkMap } from './system-map.ts';
@@ -67,17 +67,26 @@ export function importFile(
     return [...stored.values()];
   }
 
-  const own = <Given extends Pick<Entry, 'id'>>(given: Given) => ({ ...stamp(held, given.id, call), ...given });
+  /** A field that the file leaves out keeps the value that it has here. */
+  const over =
+    <Of extends Kind, Blank>(kind: Of, blank: Blank) =>
+    <Given extends Pick<Entry, 'id'>>(given: Given) => ({
+      ...blank,
+      ...held.get(kind, given.id),
+      ...stamp(held, given.id, call),
+      ...given,
+    });
   const components = file.components.map((given) => {
-    const component = withFiles(own(given), measurement?.filesOf(given.paths) ?? null);
+    const draft = over('component', BLANK.component)(given);
+    const component = withFiles(draft, filesFor(draft.paths, measurement, held.get('component', given.id)));
     if (given.status === 'exists' && component.status !== 'exists') value.not_existing.push(given.id);
     return component;
   });
-  merge('task', file.tasks.map(own));
-  merge('decision', file.decisions.map(own));
-  merge('run', file.runs.map(own));
+  merge('task', file.tasks.map(over('task', BLANK.task)));
+  merge('decision', file.decisions.map(over('decision', BLANK.decision)));
+  merge('run', file.runs.map(over('run', BLANK.run)));
   const placeOf = (kind: string, id: string) => `With the project's own entries, the ${kind} ${id}`;
-  checkMap(merge('component', components), merge('flow', file.flows.map(own)), placeOf);
+  checkMap(merge('component', components), merge('flow', file.flows.map(over('flow', {}))), placeOf);
   const summary = `Imported into ${project.id}: ${value.added} added, ${value.updated} updated`;
   return { value, edits: edits.length ? [...edits, { event: { kind: 'deck_import', summary } }] : [] };
 }

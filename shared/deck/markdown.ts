@@ -1,8 +1,9 @@
 import { visible } from '../text.ts';
-import { DATA_NOTICE, sectionsOf } from './brief.ts';
+import { DATA_NOTICE } from './brief.ts';
 import type { Holdings } from './holdings.ts';
 import { mermaid } from './mermaid.ts';
 import type { Component } from './model.ts';
+import { list } from './sections.ts';
 
 const RECENT = 20;
 
@@ -32,7 +33,7 @@ function diagram(components: Component[]): string[] {
 /** BRIDGE.md. It has no time in it, so it changes only when the project does. */
 export function bridgeMarkdown(held: Holdings): string {
   const { name, summary } = held.project;
-  const { components, flows, tasks, ideas, decisions, answers, runs } = sectionsOf(held, {});
+  const components = list.components(held);
   const blocks = [
     `# ${plain(name)}`,
     `> ${DATA_NOTICE}`,
@@ -49,32 +50,38 @@ export function bridgeMarkdown(held: Holdings): string {
     ...table(
       'Flows',
       ['Flow', 'Step', 'From', 'To', 'What happens'],
-      flows.flatMap((flow) => flow.steps.map(({ from, to, text }, at) => [flow.name, `${at + 1}`, from, to, text])),
+      list
+        .flows(held)
+        .flatMap((flow) => flow.steps.map(({ from, to, text }, at) => [flow.name, `${at + 1}`, from, to, text])),
     ),
     ...table(
       'Open tasks',
       ['Id', 'Priority', 'Status', 'Title', 'Labels', 'Notes'],
-      tasks.map((task) => [task.id, task.priority, task.status, task.title, task.labels.join(', '), task.notes]),
+      list
+        .tasks(held)
+        .map((task) => [task.id, task.priority, task.status, task.title, task.labels.join(', '), task.notes]),
     ),
     ...table(
       'Ideas',
       ['Id', 'Title', 'Labels', 'Notes'],
-      ideas.map((idea) => [idea.id, idea.title, idea.labels.join(', '), idea.notes]),
+      list.ideas(held).map((idea) => [idea.id, idea.title, idea.labels.join(', '), idea.notes]),
     ),
     ...table(
       'Decisions that wait',
       ['Id', 'Question', 'Options', 'Context'],
-      decisions.map(({ id, question, options, context }) => [id, question, options.join('; '), context]),
+      list.decisions(held).map(({ id, question, options, context }) => [id, question, options.join('; '), context]),
     ),
     ...table(
       'Answered decisions',
       ['Id', 'Question', 'Answer'],
-      answers.map(({ id, question, answer }) => [id, question, answer ?? '']),
+      list.answers(held).map(({ id, question, answer }) => [id, question, answer ?? '']),
     ),
     ...recent(
       'Runs',
       ['Day (UTC)', 'By', 'Outcome', 'Summary', 'Labels'],
-      runs.map((run) => [run.updated_at.slice(0, 10), run.author, run.outcome, run.summary, run.labels.join(', ')]),
+      list
+        .runs(held)
+        .map((run) => [run.updated_at.slice(0, 10), run.author, run.outcome, run.summary, run.labels.join(', ')]),
     ),
   ];
   return `${blocks.join('\n\n')}\n`;

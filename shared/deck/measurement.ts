@@ -15,6 +15,10 @@ const TEST_NAME = /(?:[._-](?:test|spec)|(?:^|\/)(?:test_[^/]*|conftest|tests?)|
 
 export const isTestFile = (path: string) => TEST_FOLDER.test(path) || TEST_NAME.test(path);
 
+/** Paths that were not counted this time keep their last count, unless they have changed. */
+export const filesFor = (paths: string[], found: Measurement | undefined, before: Component | undefined) =>
+  found?.filesOf(paths) ?? (before && alike(paths, before.paths) ? before.files : null);
+
 /** The one place that decides whether a component exists. */
 export function withFiles(component: Component, counted: FileCount | null): Component {
   if (component.status === 'external') return { ...component, files: null };
@@ -27,11 +31,12 @@ export interface Recount {
   vanished: string[];
 }
 
-export function recount(held: Holdings, { head, filesOf }: Measurement, call: Call): Ruling<Recount> {
+export function recount(held: Holdings, found: Measurement, call: Call): Ruling<Recount> {
+  const { head } = found;
   const value: Recount = { appeared: [], vanished: [] };
   const edits: Edit[] = [];
   for (const before of held.all('component')) {
-    const after = withFiles(before, filesOf(before.paths) ?? before.files);
+    const after = withFiles(before, filesFor(before.paths, found, before));
     if (alike(after, before)) continue;
     const exists = after.status === 'exists';
     const news = exists ? 'now exists: its paths match files' : 'no longer exists: its paths match no file';

@@ -88,3 +88,11 @@ export interface Entries {
 }
 
 export type Kind = keyof Entries;
+
+/** What a new entry has in the fields that were not given. */
+export const BLANK = {
+  task: { notes: '', priority: 'P2', status: 'todo', labels: [] },
+  decision: { context: '', options: [], answer: null },
+  run: { outcome: 'done', tasks: [], labels: [], session_id: null, url: null },
+  component: { summary: '', level: 'container', parent: null, paths: [], status: 'planned', files: null, uses: [] },
+} satisfies { [Of in Kind]?: Partial<Entries[Of]> };

@@ -4,7 +4,7 @@ import { Refusal } from '../refusal.ts';
 import { iso } from '../time.ts';
 import * as field from './fields.ts';
 import type { Holdings } from './holdings.ts';
-import type { Kind } from './model.ts';
+import { BLANK, type Kind } from './model.ts';
 import { checkMap } from './system-map.ts';
 
 export const FILE_HEADER = { format: 'bridgedeck-project', version: 1 } as const;
@@ -29,41 +29,41 @@ const fileSchema = z.strictObject({
   project: field.projectSettings.default({}),
   tasks: entries({
     title: field.title,
-    notes: field.notes.default(''),
-    priority: field.priority.default('P2'),
-    status: field.taskStatus.default('todo'),
-    labels: field.labels.default([]),
+    notes: field.notes.optional(),
+    priority: field.priority.optional(),
+    status: field.taskStatus.optional(),
+    labels: field.labels.optional(),
   }),
   decisions: entries({
     question: field.question,
-    context: field.notes.default(''),
-    options: field.options.default([]),
-    answer: field.answer.nullable().default(null),
+    context: field.notes.optional(),
+    options: field.options.optional(),
+    answer: field.answer.nullable().optional(),
   }),
   runs: entries({
     summary: field.notes.min(1),
-    outcome: field.outcome.default('done'),
-    tasks: z.array(field.id).max(100).default([]),
-    labels: field.labels.default([]),
-    session_id: field.sessionId.nullable().default(null),
+    outcome: field.outcome.optional(),
+    tasks: z.array(field.id).max(100).optional(),
+    labels: field.labels.optional(),
+    session_id: field.sessionId.nullable().optional(),
     url: z
       .url({ protocol: /^https?$/ })
       .pipe(field.line(500))
       .nullable()
-      .default(null),
+      .optional(),
   }),
   components: entries({
     name: field.name,
-    summary: field.summary.default(''),
-    level: field.level.default('container'),
-    parent: field.id.nullable().default(null),
-    paths: field.paths.default([]),
-    status: field.componentStatus.default('planned'),
-    files: z.object({ source: z.int(), tests: z.int() }).nullable().default(null),
+    summary: field.summary.optional(),
+    level: field.level.optional(),
+    parent: field.id.nullable().optional(),
+    paths: field.paths.optional(),
+    status: field.componentStatus.optional(),
+    files: z.object({ source: z.int(), tests: z.int() }).nullable().optional(),
     uses: z
       .array(z.strictObject({ to: field.id, label: field.caption.default('') }))
       .max(field.MOST_EDGES)
-      .default([]),
+      .optional(),
   }),
   flows: entries({ name: field.name, steps: field.steps(field.id) }),
 });
@@ -85,7 +85,7 @@ function checkIds(file: ProjectFile): void {
   }
   const tasks = new Set(file.tasks.map(({ id }) => id));
   for (const [index, run] of file.runs.entries()) {
-    const missing = run.tasks.find((id) => !tasks.has(id));
+    const missing = run.tasks?.find((id) => !tasks.has(id));
     if (missing) throw fault(`runs.${index}.tasks: The file has no task ${missing}.`);
   }
 }
@@ -101,7 +101,11 @@ export function parseProjectFile(value: unknown): ProjectFile {
   checkIds(file);
   const placeOf = (kind: 'component' | 'flow', id: string) =>
     `${kind}s.${file[`${kind}s`].findIndex((one) => one.id === id)} (${id})`;
-  checkMap(file.components, file.flows, placeOf);
+  checkMap(
+    file.components.map((given) => ({ ...BLANK.component, ...given })),
+    file.flows,
+    placeOf,
+  );
   return file;
 }
 

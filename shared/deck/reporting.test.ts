@@ -1,14 +1,16 @@
 import { expect, test } from 'vitest';
 import { askTool, reportTool, taskTool } from '../tools/deck-tools.ts';
-import { overview, pageOf, sectionsOf } from './brief.ts';
+import { overview, pageOf } from './brief.ts';
+import { listComponents } from './components.ts';
 import { answerDecision, askDecision } from './decisions.ts';
 import { addProject, editProject, pickProject } from './projects.ts';
 import { attribution, reportRun } from './runs.ts';
+import { list } from './sections.ts';
 import { saveTask } from './tasks.ts';
 import { testDeck } from './test-deck.ts';
 
-function reporting() {
-  const deck = testDeck();
+function reporting(name?: string) {
+  const deck = testDeck(name);
   return {
     ...deck,
     task: (input: object) => deck.apply((held, call) => saveTask(held, taskTool.input.parse(input), call)),
@@ -28,6 +30,48 @@ test("a model's spellings are understood, and a repeated call adds no second tas
   task({ title: 'Fix login', notes: 'The other one' });
   expect(() => task({ id: 'Fix login', status: 'done' })).toThrow('Several tasks match');
   expect(() => task({ title: 'A', priorty: 'P0' })).toThrow('priorty');
+});
+
+test('a title closes the open task of that name, and an idea does not swallow a new task', () => {
+  const { task, held } = reporting();
+  const { id } = task({ title: 'Search' });
+  expect(task({ title: 'search', status: 'done' })).toMatchObject({ id, title: 'Search', status: 'done' });
+  task({ title: 'Dark mode', status: 'idea' });
+  expect(task({ action: 'create', title: 'Dark mode' }).status).toBe('todo');
+  expect(held.all('task')).toHaveLength(3);
+});
+
+test('a filter leaves out only what it speaks of', () => {
+  const { task, ask, component, held } = reporting();
+  for (const status of ['idea', 'todo', 'doing', 'done']) task({ title: `A ${status}`, status, labels: 'area:ai' });
+  ask({ question: 'Which?' });
+  component({ name: 'Stripe', status: 'external' });
+  component({ name: 'API' });
+  const statusesOf = (status: string) => list.tasks(held, { statuses: [status] }).map((one) => one.status);
+  expect(statusesOf(`${taskTool.input.parse({ status: 'Open' }).status}`)).toEqual(['doing', 'todo']);
+  expect(list.tasks(held, { search: 'agent' })).toEqual([]);
+  expect(overview(held, { labels: ['area:web'] })).toMatchObject({
+    tasks: { total: 0 },
+    decisions: { total: 1 },
+    components: { total: 2 },
+  });
+  expect(listComponents(held, { status: 'planned' })).toMatchObject([{ id: 'api' }]);
+});
+
+test('a glob that would take minutes to match is refused at once', () => {
+  const { component } = reporting();
+  for (const paths of ['*?*?*?*?#', '{,}'.repeat(30)])
+    expect(() => component({ name: 'A', paths })).toThrow('at most 6');
+  expect(component({ name: 'A', paths: 'packages/*/src/**/*.test.{ts,tsx}' }).paths).toHaveLength(1);
+});
+
+test("a later report from another project does not take a session's costs", () => {
+  const [shop, blog] = [reporting(), reporting('blog')];
+  shop.report({ summary: 'One', labels: 'area:ai', session_id: 's1' });
+  for (const summary of ['Two', 'Three']) blog.report({ summary, labels: 'area:web', session_id: 's1' });
+  expect(attribution([shop.held, blog.held]).sessions).toEqual([
+    { session_id: 's1', project: 'shop', labels: ['area:ai'] },
+  ]);
 });
 
 test('secrets are not stored, and their placeholders do not push text past its limit', () => {
@@ -80,9 +124,11 @@ test('the brief of a large project stays small, and its pages reach every task',
   expect(JSON.stringify(brief).length).toBeLessThan(12_000);
   expect(brief.tasks.total).toBe(200);
   expect(new Set(brief.tasks.items.map(({ priority }) => priority))).toEqual(new Set(['P0']));
-  expect(overview(held, { labels: ['n:1'], search: 'P0 WORD' }).tasks.total).toBe(50);
+  expect(overview(held, { labels: ['n:1'], search: '199 WORD' }).tasks.items).toContainEqual(
+    expect.objectContaining({ title: expect.stringMatching(/^199 /) }),
+  );
 
-  const { tasks } = sectionsOf(held, {});
+  const tasks = list.tasks(held);
   const paged = [];
   for (let page = pageOf(tasks); ; page = pageOf(tasks, page.next_offset)) {
     paged.push(...page.items);

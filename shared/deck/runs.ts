@@ -22,7 +22,7 @@ export function reportRun(held: Holdings, input: ReportInput, call: Call): Rulin
   return { value: { run, closed }, edits: [...closings, put('run', run, `Run ${run.outcome}: ${run.summary}`)] };
 }
 
-/** A session carries the labels of its runs and of their tasks. It belongs to the project of its latest run. */
+/** A session carries the labels of its runs and of their tasks. It stays with the project of its first run. */
 export function attribution(projects: Holdings[]): Attribution {
   const runs = projects.flatMap((held) => {
     const labelsOf = new Map(held.all('task').map(({ id, labels }) => [id, labels]));
@@ -33,8 +33,9 @@ export function attribution(projects: Holdings[]): Attribution {
   const sessions = new Map<string, Attribution['sessions'][number]>();
   for (const { session_id, project, labels } of runs.sort((a, b) => a.updated_at.localeCompare(b.updated_at))) {
     if (!session_id) continue;
-    const earlier = sessions.get(session_id)?.labels ?? [];
-    sessions.set(session_id, { session_id, project, labels: unique([...earlier, ...labels]) });
+    const earlier = sessions.get(session_id) ?? { session_id, project, labels: [] };
+    if (earlier.project === project)
+      sessions.set(session_id, { ...earlier, labels: unique([...earlier.labels, ...labels]) });
   }
   return {
     projects: projects.map(({ project: { id, aliases, directory, labels } }) => ({ id, aliases, directory, labels })),

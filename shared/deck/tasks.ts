@@ -2,7 +2,7 @@ import { Refusal } from '../refusal.ts';
 import type { Call } from '../state.ts';
 import type { TaskInput } from '../tools/deck-tools.ts';
 import { alike, type Holdings, newId, put, type Ruling, sameWords, stamp, theOnly } from './holdings.ts';
-import type { Task } from './model.ts';
+import { BLANK, type Task } from './model.ts';
 
 export const isOpen = ({ status }: Task) => status !== 'done' && status !== 'dropped';
 
@@ -21,7 +21,7 @@ const revised = (task: Task, input: TaskInput): Task => ({
   title: input.title ?? task.title,
   notes: input.notes ?? task.notes,
   priority: input.priority ?? task.priority,
-  status: input.status ?? task.status,
+  status: input.status === 'open' ? 'todo' : (input.status ?? task.status),
   labels: input.labels ?? task.labels,
 });
 
@@ -29,15 +29,23 @@ function createTask(held: Holdings, input: TaskInput, call: Call): Ruling<Task> 
   const { title } = input;
   if (!title) throw new Refusal('INVALID_INPUT', 'A new task needs a title.', 'Give title, or id to change a task.');
   // A model that did not see its answer sends the same call again.
-  const repeated = held.all('task').find((task) => isOpen(task) && alike(revised(task, input), task));
+  const isAsWanted = (task: Task) =>
+    (task.status === 'idea') === (input.status === 'idea') && alike(revised(task, input), task);
+  const repeated = held.all('task').find((task) => task.title === title && isOpen(task) && isAsWanted(task));
   if (repeated) return { value: repeated, edits: [] };
   const entry = stamp(held, newId(held, 'task', call), call);
-  const task = revised({ ...entry, title, notes: '', priority: 'P2', status: 'todo', labels: [] }, input);
+  const task = revised({ ...entry, title, ...BLANK.task }, input);
   return { value: task, edits: [put('task', task, `New ${task.status === 'idea' ? 'idea' : 'task'}: ${title}`)] };
 }
 
+/** `{title, status: "done"}` closes the open task of that title. Notes of its own make it another task. */
+function meansUpdate(held: Holdings, { action, title = '', notes }: TaskInput): boolean {
+  if (action) return action === 'update';
+  return notes === undefined && held.all('task').some((task) => isOpen(task) && sameWords(task.title, title));
+}
+
 export function saveTask(held: Holdings, input: TaskInput, call: Call): Ruling<Task> {
-  const given = input.id ?? (input.action === 'update' ? input.title : undefined);
+  const given = input.id ?? (meansUpdate(held, input) ? input.title : undefined);
   if (!given) return createTask(held, input, call);
   const before = findTask(held, given);
   const after = revised(before, input.id ? input : { ...input, title: undefined });

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { SECTIONS } from '../deck/brief.ts';
 import * as field from '../deck/fields.ts';
+import { SECTIONS } from '../deck/sections.ts';
 import { declareTool, type FeatureTool } from './feature-tool.ts';
 
 /** MCP clients give up on a call after a minute. */
@@ -33,12 +33,14 @@ const taskInput = z.strictObject({
   action: field
     .oneOf(['create', 'update', 'list'], { add: 'create', edit: 'update' })
     .optional()
-    .describe('By default: update with id, create with title, else list'),
+    .describe('By default: update with id or the title of an open task, create with a new title, else list'),
   id: field.reference.optional().describe('The id or title of the task to update'),
   title: field.title.optional().describe('One line'),
   notes: field.notes.optional().describe('Details'),
   priority: field.priority.optional().describe('P0 is the most urgent; P2 by default'),
-  status: field.taskStatus.optional().describe('todo by default. An idea is a task that nobody has committed to'),
+  status: field.taskStatusOrOpen
+    .optional()
+    .describe('todo by default. An idea is a task that nobody has committed to. open lists todo, doing and blocked'),
   labels: field.labels.optional().describe('key:value labels, such as area:ai. They replace the earlier ones'),
   offset,
 });
@@ -115,7 +117,7 @@ export const taskTool = declareTool({
   name: 'bridge_task',
   title: 'Create, update or list tasks and ideas',
   description:
-    'Create, update or list tasks and ideas. An update changes only the fields that you give. A list has the open ones, most urgent first, and takes priority, status and labels as filters.',
+    'Create, update or list tasks and ideas. An update changes only the fields that you give. A list has the open tasks, most urgent first, and takes priority, status, labels and words of a title as filters.',
   input: taskInput,
 });
 
@@ -124,7 +126,7 @@ export const componentTool = declareTool({
   name: 'bridge_component',
   title: 'Map a component or a flow',
   description:
-    "Save, remove or list the components of the project's system map, with their edges, and the flows along those edges. Saving changes only the fields that you give. A component exists exactly while its paths match a file in the repository.",
+    "Save, remove or list the components of the project's system map, with their edges, and the flows along those edges. Saving changes only the fields that you give, and a list takes status, level, parent and words of a name as filters. A component exists exactly while its paths match a file in the repository.",
   input: componentInput,
 });
 

@@ -89,6 +89,20 @@ function addMap(): void {
   );
 }
 
+function addActions(): void {
+  const actions = () => import('../deck-actions.ts');
+  const wait = ['--wait', 'wait for its outcome'] as const;
+  const parent = command('action', 'the named actions in the config, such as a deploy');
+  command('list', 'list them', parent).action(async () => (await actions()).listActions(common()));
+  command('ask <name> [key=value...]', 'ask for one, which runs once it is approved', parent)
+    .option('--reason <text>', 'why it should run')
+    .option(...wait)
+    .action(async (name, pairs, flags) => (await actions()).askForAction(common(), name, pairs, flags));
+  command('show <id>', 'show what became of a request', parent)
+    .option(...wait)
+    .action(async (id, flags) => (await actions()).showAction(common(), id, flags));
+}
+
 export function addDeckCommands(): void {
   addProjects();
   withLabels(inProject('brief [section]', 'what exists, what is to do, and what waits for you'))
@@ -98,10 +112,14 @@ export function addDeckCommands(): void {
     .option('--outcome <word>', 'done, partial or failed')
     .option('--tasks <task>', 'one that it worked on (repeatable)', repeated)
     .option('--closes <task>', 'one that it finished (repeatable)', repeated)
-    .option('--session <id>', "the agent's session, whose costs then carry the labels")
+    .option(
+      '--session <id>',
+      'the session whose costs then carry the labels (default: that of the agent that runs this)',
+    )
     .action(async (summary, flags) => (await reporting()).report(common(), summary, flags));
   addTasks();
   addMap();
+  addActions();
   inProject('ask [question]', 'put a decision to the person')
     .option('--context <text>', 'what they need to know')
     .option('--option <text>', 'an answer to choose from (repeatable)', repeated)

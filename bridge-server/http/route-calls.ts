@@ -1,8 +1,8 @@
 import { Context } from 'hono';
 import * as z from 'zod';
 import { parse } from '../../shared/parse.ts';
-import { requireAccess } from '../http/guard.ts';
-import type { Incoming, Route } from '../http/route.ts';
+import { requireAccess } from './guard.ts';
+import type { Incoming, Route } from './route.ts';
 
 interface Sent {
   /** Stands for `:id` in the route's path. */
@@ -16,7 +16,7 @@ export type CallRoute = ReturnType<typeof routeCaller>;
 
 const answerSchema = z.record(z.string(), z.unknown());
 
-/** Runs one of the routes under /v1/bridge/ for a tool's caller, so that the tool has that route's rules and no others. */
+/** Runs one of the routes under /v1/bridge/ for the caller of a tool or the chat, which thereby has that route's rules and no others. */
 export function routeCaller(routes: Route[]) {
   return async (request: Incoming, method: Route['method'], path: string, sent: Sent = {}) => {
     const route = routes.find((one) => one.method === method && one.path === `/v1/bridge/${path}`);
