@@ -1,4 +1,4 @@
-import { closeSync, openSync } from 'node:fs';
+import { closeSync, existsSync, openSync } from 'node:fs';
 import { DatabaseSync, type SQLInputValue, type StatementSync } from 'node:sqlite';
 import { Refusal } from '../../shared/refusal.ts';
 import { messageOf } from '../../shared/text.ts';
@@ -6,6 +6,14 @@ import { MIGRATIONS } from './migrations.ts';
 import { RESTORE, storageFault } from './storage-fault.ts';
 
 export type Database = ReturnType<typeof openDatabase>;
+
+/**
+ * SQLite gives its side files the mode of the main one. A file that exists is left unopened, as closing it would drop
+ * every lock that this process holds on it.
+ */
+export function createPrivately(path: string): void {
+  if (!existsSync(path)) closeSync(openSync(path, 'a', 0o600));
+}
 
 function migrate(db: DatabaseSync, path: string, migrations: readonly string[]): void {
   const version = () => Number(db.prepare('PRAGMA user_version').get()?.user_version);
@@ -24,8 +32,7 @@ function migrate(db: DatabaseSync, path: string, migrations: readonly string[]):
 function connect(path: string, migrations: readonly string[]): DatabaseSync {
   // Past a limit on file size, a write should fail and be named. The signal would end the process without a word.
   if (!process.listenerCount('SIGXFSZ')) process.on('SIGXFSZ', () => {});
-  // SQLite gives its side files the mode of the main one.
-  closeSync(openSync(path, 'a', 0o600));
+  createPrivately(path);
   try {
     const db = new DatabaseSync(path, { timeout: 2000 });
     db.exec('PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA temp_store = MEMORY');

@@ -1,10 +1,10 @@
-import { closeSync, openSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
+import { createPrivately } from './database.ts';
 import { isLocked } from './storage-fault.ts';
 
 /** Takes a lock that the system releases however the process ends. Null when another process holds it. */
 export function tryLock(path: string): { release(): void } | null {
-  closeSync(openSync(path, 'a', 0o600));
+  createPrivately(path);
   const db = new DatabaseSync(path);
   try {
     db.exec('PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE');
