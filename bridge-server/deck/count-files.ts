@@ -52,16 +52,31 @@ function covers(given: string): (file: string) => boolean {
   return (file) => words.every((word) => file.includes(word)) && patterns.some((pattern) => pattern.test(file));
 }
 
-function count(files: string[], paths: string[]): FileCount {
-  const included = paths.filter((path) => !path.startsWith('!')).map(covers);
+/** Gives the files that a path could cover: those below the folder that it names before any wildcard. */
+function candidates(files: string[]): (path: string) => string[] {
+  const below = new Map([['', files]]);
+  for (const file of files) {
+    for (let folder = parentOf(file); folder; folder = parentOf(folder)) {
+      if (!below.has(folder)) below.set(folder, []);
+      below.get(folder)?.push(file);
+    }
+  }
+  return (path) => {
+    const start = path.normalize().replace(/[*?{].*/s, '*');
+    return below.get(`${start}/`) ?? below.get(parentOf(start)) ?? [];
+  };
+}
+
+function count(near: (path: string) => string[], paths: string[]): FileCount {
+  const included = paths.filter((path) => !path.startsWith('!')).flatMap((path) => near(path).filter(covers(path)));
   const excluded = paths.filter((path) => path.startsWith('!')).map((path) => covers(path.slice(1)));
-  const own = files.filter((file) => included.some((has) => has(file)) && !excluded.some((has) => has(file)));
+  const own = [...new Set(included)].filter((file) => !excluded.some((has) => has(file)));
   const tests = own.filter(isTestFile).length;
   return { source: own.length - tests, tests };
 }
 
 /** One count for each list of paths. */
 export async function countFiles(root: string, lists: string[][]): Promise<FileCount[]> {
-  const files = present(root, await unignored(root));
-  return lists.map((paths) => count(files, paths));
+  const near = candidates(present(root, await unignored(root)));
+  return lists.map((paths) => count(near, paths));
 }
