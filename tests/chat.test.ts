@@ -36,6 +36,10 @@ test('filters and verbs need no model, and every turn is kept', async () => {
   await say(`done ${cellsOf(everywhere)[0][4]}`);
   expect((await machine.bridgedeck('chat', 'done', 'tasks', 'blog')).stdout).toMatch(/P0 +Write about ranking +done/);
 
+  expect((await say('costs model:opus')).messages[0]).toContain(
+    'opus, this month: the ledger has nothing under that name',
+  );
+
   const { approval } = await say('pause');
   expect((await relay.overview()).paused).toBe(false);
   const pause = await actionOfKind(relay, 'pause');

@@ -24,8 +24,14 @@ async function costsPanel({ labels, model, by, period: asked }: Query, facts: Fa
   const unpriced = report.unpriced_models.length
     ? ` Not included, as there is no price: ${report.unpriced_models.join(', ')}.`
     : '';
-  const title = `Costs${labels.length ? ` of ${labels.join(' ')}` : ''}, ${name}`;
-  return { title, message: `${title}: ${amounts.join(', ')}.${unpriced}`, widgets: costWidgets(report) };
+  const about = [...labels, model ?? ''].join(' ').trim();
+  const title = `Costs${about && ` of ${about}`}, ${name}`;
+  // A misspelt label or half a model's name must not read as a cost of zero.
+  const isUnmatched = !report.rows.length && about;
+  const figures = isUnmatched
+    ? 'the ledger has nothing under that name. "costs by label" and "costs by model" list its names'
+    : amounts.join(', ');
+  return { title, message: `${title}: ${figures}.${unpriced}`, widgets: costWidgets(report) };
 }
 
 const waitingStat = (value: number): Stat => ({
