@@ -192,7 +192,7 @@ export async function startRelay(options: RelayOptions) {
     ...openAiRoutes(db, core, jobs),
     ...workflows.routes,
     ...costs.routes,
-    ...chatRoutes({ ...features, deck, costs, jobs, actions, askToSwitch: emergency.ask }),
+    ...chatRoutes({ ...features, ...{ deck, costs, jobs, workflows, actions }, askToSwitch: emergency.ask }),
     ...deck.routes,
     ...tokenRoutes(core, tokens, jobs, deck),
     ...accessRoutes(tokens, signIn),

@@ -4,6 +4,7 @@ import type { Page } from 'puppeteer';
 import { expect } from 'vitest';
 import type { CostReport } from '../shared/costs/report.ts';
 import { actionOfKind, enrol } from './console/authenticator.ts';
+import { say } from './console/deck.ts';
 import { signIn, test } from './console/fixture.ts';
 import { press, shows, textOf, visit } from './console/page.ts';
 import { writeConfig } from './rig/jobs.ts';
@@ -13,11 +14,6 @@ import { startRelay } from './rig/relay.ts';
 import { write } from './workers/vendors.ts';
 
 const CREDENTIAL = 'opensesame-for-one-run';
-
-async function say(page: Page, text: string): Promise<void> {
-  await page.locator('textarea[aria-label="Message"]').fill(text);
-  await page.keyboard.press('Enter');
-}
 
 /** The exact figures behind a chart, by day. */
 function numbersOf(page: Page, chart: string) {
