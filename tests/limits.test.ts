@@ -1,4 +1,4 @@
-import { appendFileSync } from 'node:fs';
+import { appendFile } from 'node:fs/promises';
 import { expect } from 'vitest';
 import { test } from './console/fixture.ts';
 import { Transcript } from './console/transcript.ts';
@@ -49,7 +49,8 @@ test('a tool output of 100 MB is passed over, and what came before it is not tol
 }) => {
   const transcript = new Transcript(machine).prompt('Print the log').answer('claude-opus-5-6', 'Printing.');
   await relay.session({ key: transcript.key, status: 'idle' });
-  appendFileSync(transcript.path, Buffer.alloc(100e6, 'x').fill('\n', 100e6 - 1));
+  for (let piece = 0; piece < 10; piece++) await appendFile(transcript.path, Buffer.alloc(10e6, 'x'));
+  await appendFile(transcript.path, '\n');
   transcript.answer('m'.repeat(5000), 'Printed.').overload();
   expect(await relay.session({ key: transcript.key, status: 'blocked' })).toMatchObject({
     task: 'Print the log',

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import type { Observation } from '../../shared/sessions/observe.ts';
 import { iso } from '../../shared/time.ts';
-import { readJsonLines, type Span } from './json-lines.ts';
+import { readJsonLines, readLines, type Span } from './json-lines.ts';
 
 const FIRST_LOOK = 128 * 1024;
 const DEEPEST_LOOK = 64 * 1024 * 1024;
@@ -52,6 +52,16 @@ export function tail(path: string, known: number | undefined, newTranslator: () 
     }
   }
 
+  let searchedTo = 0;
+  /** A long line arrives in many writes, and only what each has added is searched for its end. */
+  async function isInLongLine(lineStart: number, end: number): Promise<boolean> {
+    const start = Math.max(lineStart, searchedTo);
+    const isWorthSearching = end - lineStart > FIRST_LOOK && start <= end && end - start <= DEEPEST_LOOK;
+    const isUnfinished = isWorthSearching && (await readLines(path, { start, end }, () => {})) === start;
+    searchedTo = isUnfinished ? end : 0;
+    return isUnfinished;
+  }
+
   let offset = known;
   let isStored = true;
   return {
@@ -63,6 +73,9 @@ export function tail(path: string, known: number | undefined, newTranslator: () 
       if (!isStored) translate = newTranslator();
       isStored = false;
       const modified_at = iso(Math.min(info.mtimeMs, Date.now()));
+      if (offset !== undefined && (await isInLongLine(offset, info.size))) {
+        return { observations: [], offset, fresh: false, modified_at };
+      }
       if (offset === undefined || offset > info.size || info.size - offset > DEEPEST_LOOK) {
         const floor = offset === undefined || offset > info.size ? 0 : offset;
         return { ...(await readEnd(floor, info.size, modified_at)), fresh: true };
