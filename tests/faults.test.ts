@@ -143,14 +143,14 @@ test('a stream that is never read costs no memory, holds up nobody, and ends wit
   expect(Math.max(...received)).toBeLessThan(30e6);
 });
 
-test('a webhook that hangs delays neither the other one, nor a proposal, nor the end', async ({ machine }) => {
+test('a webhook that hangs delays nothing, and a missing desktop is told of once', async ({ machine }) => {
   let held = 0;
   const hanging = machine.own(await serve(() => void held++));
   const working = machine.own(await startWebhookReceiver());
-  const relay = await startRelay(machine, [...QUIET, '--notify', hanging.url, '--notify', working.url]);
+  const relay = await startRelay(machine, ['--notify', hanging.url, '--notify', working.url]);
   for (const id of ['api', 'web']) await proposalFor(relay, await blockClaim(relay, id));
   await until(() => held === 2 && working.deliveries.length === 2);
-  expect(await relay.stop()).toMatchObject({ code: 0, stderr: '' });
+  expect(await relay.stop()).toMatchObject({ code: 0, stderr: expect.stringMatching(/^.*is not on PATH.*\n$/) });
   expect(held).toBe(2);
 });
 

@@ -6,7 +6,7 @@ import { COOLDOWN_WITHOUT_RESET, payerOf } from '../../shared/sessions/cooldown.
 import { type Block, FAILURE_WORDS, isClaim, type Session, sessionName } from '../../shared/sessions/session.ts';
 import { viewSession } from '../../shared/sessions/view.ts';
 import type { State } from '../../shared/state.ts';
-import { label } from '../../shared/text.ts';
+import { label, messageOf } from '../../shared/text.ts';
 import { after, iso, MINUTE, relative, SECOND } from '../../shared/time.ts';
 import { rateLimit } from '../setup/timers.ts';
 import type { Notice } from './notice.ts';
@@ -35,9 +35,18 @@ export function createNotifier({ state, channels, url, signal, warn }: Options) 
   /** For each account, the session whose notification told of its limit. */
   const heralds = new Map<string, { key: string; since: string }>();
 
+  /** Why each channel is failing. The person is told once, until it works again or fails otherwise. */
+  const faults = new Map<Channel, string>();
+
   function deliver(notice: Omit<Notice, 'link'>): void {
     for (const channel of channels) {
-      channel({ ...notice, link: `${url}/app/` }, signal).catch((error) => signal.aborted || warn(error));
+      channel({ ...notice, link: `${url}/app/` }, signal).then(
+        () => faults.delete(channel),
+        (error) => {
+          if (!signal.aborted && faults.get(channel) !== messageOf(error)) warn(error);
+          faults.set(channel, messageOf(error));
+        },
+      );
     }
   }
 
