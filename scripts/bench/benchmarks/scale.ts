@@ -96,7 +96,8 @@ const hugeOutputInJob: Task = (site) => {
   return command('job', 'run', 'Print the log', '--profile', 'codex', '--wait')(site);
 };
 
-const limitAll: Task = async ({ machine, transcripts }) => {
+/** The first session is blocked already. */
+const limitAll: Task = async ({ machine, transcripts: [, ...transcripts] }) => {
   for (const transcript of transcripts) transcript.hitLimit(Date.now() + HOUR);
   const proposed = `SELECT 1 FROM actions WHERE status = 'pending' AND doc ->> 'kind' = 'handoff_group'
     AND json_array_length(doc, '$.covers') = ${transcripts.length}`;
