@@ -106,3 +106,13 @@ test('a bad backup changes nothing, and a good one mends a ruined state', async 
   expect((await machine.json('audit', 'verify')).entries).toBe(2);
   expect(statSync(database).mode & 0o777).toBe(0o600);
 });
+
+test('a fault in the audit log does not cost the rest of a backup, and is still found', async ({ machine, relay }) => {
+  await relay.createToken(['read'], 'ci');
+  await relay.stop();
+  const log = join(machine.stateDir, 'audit.jsonl');
+  writeFileSync(log, readFileSync(log, 'utf8').replace('"actor":"', '"actor":"not '));
+  const { file } = await machine.json('backup', machine.home);
+  expect(await machine.json('restore', file)).toMatchObject({ audit_fault: true, revoked: { tokens: [] } });
+  expect((await machine.bridgedeck('audit', 'verify')).stderr).toContain('was edited');
+});

@@ -23,17 +23,17 @@ function prepareDatabase(staged: Staged, paths: Paths, made_at: string) {
   const db = openDatabase(staged('database'));
   try {
     const events = eventTable(db);
-    const { fault } = verifyAudit(events, staged('auditLog'));
-    if (fault) throw new Error(fault);
+    // The checksums held, so the state had this fault when it was backed up. Refusing would lose all else in it.
+    const audit_fault = verifyAudit(events, staged('auditLog')).fault !== null;
     const revoked = dropRevoked(db, paths.database);
     markRestored(db);
     const summary = `Restored the backup of ${made_at}, and paused the relay`;
     const about = { category: 'decision', kind: 'restored', actor: 'terminal', session_key: null } as const;
-    events.append([{ ...about, at: iso(Date.now()), summary, data: { revoked } }]);
+    events.append([{ ...about, at: iso(Date.now()), summary, data: { revoked, audit_fault } }]);
     mirrorDecisions(events, staged('auditLog'), (message) => {
       throw new Error(message);
     })();
-    return revoked;
+    return { revoked, audit_fault };
   } finally {
     db.close();
   }
@@ -45,7 +45,7 @@ function prepare(file: string, staged: Staged, paths: Paths, made_at: string) {
     [staged('database'), staged('ledger')].filter(existsSync).forEach(requireIntact);
     if (existsSync(staged('ledger'))) openLedger(staged('ledger')).close();
     const auditLog = loadConfig({ ...paths, config: staged('config') }).audit_log;
-    return { auditLog, revoked: prepareDatabase(staged, paths, made_at) };
+    return { auditLog, ...prepareDatabase(staged, paths, made_at) };
   } catch (error) {
     if (!(error instanceof Refusal && error.code === 'NEWER_FORMAT')) throw unusable(file, messageOf(error));
     throw new Refusal(error.code, `${file} holds a database of a later version.`, error.hint);
@@ -74,7 +74,7 @@ export function restoreBackup(paths: Paths, file: string) {
   using scratch = mkdtempDisposableSync(join(paths.home, '.restore-'));
   const staged: Staged = (member) => join(scratch.path, member);
   const { made_at } = unpack(file, scratch.path);
-  const { auditLog, revoked } = prepare(file, staged, paths, made_at);
+  const { auditLog, ...findings } = prepare(file, staged, paths, made_at);
 
   const oldAuditLog = currentAuditLog(paths);
   if (auditLog !== oldAuditLog && !auditLog.startsWith(paths.home + sep) && existsSync(auditLog)) {
@@ -92,5 +92,5 @@ export function restoreBackup(paths: Paths, file: string) {
     [staged('ledger'), paths.ledger],
     [staged('database'), paths.database],
   ]);
-  return { made_at, revoked, set_aside: existsSync(aside) ? aside : null };
+  return { made_at, ...findings, set_aside: existsSync(aside) ? aside : null };
 }
