@@ -104,6 +104,9 @@ function addActions(): void {
 }
 
 export function addDeckCommands(): void {
+  command('chat <text...>', 'ask the deck, such as: tasks p0 area:ai')
+    .option('--project <name>', 'only this project')
+    .action(async (words, flags) => (await import('../chat.ts')).chat(common(), words.join(' '), flags));
   addProjects();
   withLabels(inProject('brief [section]', 'what exists, what is to do, and what waits for you'))
     .option('--search <words>', 'only entries with all of them')

@@ -1,6 +1,8 @@
 import { command, common, program } from './program.ts';
 
 export function addUpkeepCommands(): void {
+  command('doctor', 'check the set-up').action(async () => (await import('../doctor.ts')).doctor(common()));
+
   const service = command('service', 'start the relay at login');
   const services = () => import('../service.ts');
   command('install', 'install it, with this shell\'s PATH and folders and any flags of "bridgedeck"', service).action(
