@@ -95,6 +95,35 @@ test('status puts the blocked first, and no escape code of an agent reaches the 
   expect((await machine.json('tool', 'get_session', '{"session_id":"calm"}')).session.id).toBe('calm');
 });
 
+test('status says what else waits, and keeps ended sessions from burying it', async ({ machine, relay }) => {
+  const session = new Transcript(machine).prompt('Fix the build').answer('claude-opus-5-6', 'On it.').overload();
+  const { handoff_id } = await approveProposal(machine, relay, session.key);
+  await machine.json('ask', 'Which database?');
+  for (let count = 0; count < 7; count++) {
+    const state = { session_id: `old-${count}`, model: 'big', task: 'Tidy up' };
+    await relay.ingest({ state, event: { kind: 'turn_completed' } });
+    await relay.ingest({ event: { kind: 'ended' } });
+  }
+  const shown = outputOf(await machine.bridgedeck('status'));
+  expect(shown).toMatch(/^blocked .*overloaded.* · Fix the build$/m);
+  expect(shown).toContain('And 2 more that ended');
+  expect(shown).toMatch(new RegExp(`resume ${handoff_id}\n.* 1 open .* brief decisions --project app`));
+});
+
+test('a paused relay says so wherever a person would wait in vain', async ({ machine, relay: _ }) => {
+  await machine.json('revoke-all');
+  const commands = [['status'], ['doctor'], ['job', 'run', 'Hello', '--mode', 'channel']];
+  for (const { stdout, stderr } of await Promise.all(commands.map((args) => machine.bridgedeck(...args)))) {
+    expect(stdout + stderr).toMatch(/is paused.* unpause/);
+  }
+});
+
+test('the help puts each command under a heading of its own kind', async ({ machine }) => {
+  const help = outputOf(await machine.bridgedeck('--help'));
+  expect(help).toMatch(/^Sessions and handoffs:\n +status .*^Upkeep:\n +doctor /ms);
+  expect(help).not.toMatch(/^Commands:/m);
+});
+
 test('a reader that closes the pipe early gets no stack trace', async ({ machine, relay }) => {
   await Promise.all(
     Array.from({ length: 200 }, (_, id) => relay.ingest({ state: { session_id: `s${id}`, task: 'x'.repeat(200) } })),

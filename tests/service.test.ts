@@ -19,7 +19,7 @@ function startUnit(machine: Machine) {
   return machine.start(['env', '-i', `HOME=${machine.home}`, ...values('Environment'), ...argv], { cwd: machine.home });
 }
 
-test("the service has the shell's PATH, folders and flags but no secret, and doctor sees from inside it", async () => {
+test.concurrent("the service has the shell's PATH, folders and flags but no secret, and doctor sees from inside it", async () => {
   await using machine = new Machine();
   await using receiver = await startWebhookReceiver();
   const systemctl = machine.fake('systemctl');
@@ -68,13 +68,16 @@ test("the service has the shell's PATH, folders and flags but no secret, and doc
   expect(second).toMatchObject({ code: 0, stdout: expect.stringContaining('Another relay') });
   expect(second.stdout).not.toContain('#code=');
 
+  expect((await machine.json('service', 'install')).flags).toEqual(installed.flags);
+  expect((await machine.json('service', 'install', '--dry-run')).flags.notify).toBeUndefined();
+
   expect(await machine.json('service', 'uninstall')).toEqual({ removed: true });
   expect(verbs().slice(-2)).toEqual(['disable', 'daemon-reload']);
   expect([unitFile(machine), settings].filter(existsSync)).toEqual([]);
   expect((await byHand.get('/healthz', { token: null })).status).toBe(200);
 });
 
-test('what would fail at login is refused at the install', async () => {
+test.concurrent('what would fail at login is refused at the install', async () => {
   await using machine = new Machine();
   for (const [flags, cause] of [
     [['--notify', 'no-url'], 'https URL'],
@@ -85,4 +88,22 @@ test('what would fail at login is refused at the install', async () => {
     expect(refused).toMatchObject({ code: 1, stderr: expect.stringContaining(cause) });
     expect(existsSync(unitFile(machine))).toBe(false);
   }
+});
+
+test.concurrent('uninstall stops the relay that the service runs, whichever state directory this shell has', async () => {
+  await using machine = new Machine();
+  machine.fake('systemctl');
+  const installing = machine.json('service', 'install', '--port', '0', '--home', join(machine.home, 'other'));
+  await until(() => existsSync(unitFile(machine)));
+  const service = await startUnit(machine);
+  await installing;
+  await machine.json('service', 'uninstall');
+  expect((await service.finished).code).toBe(0);
+});
+
+test.concurrent('an install whose relay never answers fails, and names the log', async () => {
+  await using machine = new Machine();
+  machine.fake('systemctl');
+  const installed = await machine.bridgedeck('service', 'install');
+  expect(installed).toMatchObject({ code: 1, stderr: expect.stringContaining('journalctl') });
 });

@@ -1,17 +1,19 @@
 import { EventEmitter, once } from 'node:events';
 import { createParser } from 'eventsource-parser';
-import type { ActionView } from '../../shared/api.ts';
+import type { ActionView, Overview } from '../../shared/api.ts';
 import type { Intent } from '../../shared/approvals/action.ts';
 import { needsPasskey } from '../../shared/approvals/approvers.ts';
 import type { JournalEvent } from '../../shared/events.ts';
-import { visible, visibleLine } from '../../shared/text.ts';
+import { visible } from '../../shared/text.ts';
 import { SECOND } from '../../shared/time.ts';
 import { oneAtATime } from '../setup/timers.ts';
 import type { Client } from './client.ts';
 import { dim, explain, warn } from './output.ts';
-import { isYes, openPrompt, passkeyOnly, say, sendApproval, showAction } from './prompt.ts';
+import { isYes, type Prompt, passkeyOnly, say, sendApproval, showAction } from './prompt.ts';
+import { newsLine, withTasks } from './session-names.ts';
 
 const NEWS = new Set(['blocked', 'no_route', 'verified', 'failed', 'resume_needed', 'grant_used', 'second_writer']);
+const NEWS_KEPT = 20;
 
 function intentOf({ kind, requested }: ActionView): Intent {
   return kind.startsWith('handoff') && requested !== 'approve' ? 'approve_and_run' : 'approve';
@@ -27,13 +29,14 @@ function questionFor(intent: Intent): string {
 }
 
 /** Puts pending actions to the person, one at a time, until the relay or the terminal goes away. */
-export async function runApprover(client: Client): Promise<void> {
-  const prompt = openPrompt();
+export async function runApprover(client: Client, prompt: Prompt): Promise<void> {
   const gone = new AbortController();
   const stop = AbortSignal.any([gone.signal, prompt.closed]);
   const changes = new EventEmitter();
   const passedOver = new Set<string>();
   let pending: ActionView[] = [];
+  // Held while a question is up, which would otherwise seem to be about the latest line.
+  let news: JournalEvent[] = [];
   let showing: { action: ActionView; withdraw: AbortController } | undefined;
 
   function next(): ActionView | undefined {
@@ -46,7 +49,9 @@ export async function runApprover(client: Client): Promise<void> {
     if (showing) {
       const key = questionKey(showing.action);
       const current = pending.find((action) => questionKey(action) === key);
-      if (!current || (!current.requested && next()?.requested)) showing.withdraw.abort();
+      // It stops being announced when a group takes it in.
+      const isOutranked = !current?.requested && (!current?.announce || next()?.requested);
+      if (isOutranked) showing.withdraw.abort();
     }
     changes.emit('change');
   });
@@ -65,7 +70,7 @@ export async function runApprover(client: Client): Promise<void> {
     const reply = await prompt.ask(questionFor(intent), AbortSignal.any([showing.withdraw.signal, stop]));
     showing = undefined;
     if (reply === null) {
-      if (!stop.aborted) say(dim('Withdrawn: it changed, or was answered elsewhere.'));
+      if (!stop.aborted) say(dim('Withdrawn: it changed, joined a group, or was answered elsewhere.'));
       return prompt.settle(SECOND);
     }
     passedOver.add(questionKey(action));
@@ -79,9 +84,12 @@ export async function runApprover(client: Client): Promise<void> {
 
   const parser = createParser({
     onEvent({ data }) {
-      const { category, kind, summary, session_key, data: details }: JournalEvent = JSON.parse(data);
-      const isNews = category !== 'agent' && NEWS.has(kind) && !details?.history;
-      if (isNews && !showing) say(`${dim(visibleLine(`${session_key}`))} ${visibleLine(summary)}`);
+      const event: JournalEvent = JSON.parse(data);
+      const { category, kind, data: details } = event;
+      if (category !== 'agent' && NEWS.has(kind) && !details?.history) {
+        news = [...news, event].slice(-NEWS_KEPT);
+        changes.emit('change');
+      }
       if (category === 'decision' && kind === 'approval_requested') {
         for (const key of passedOver) if (key.startsWith(`${details?.action_id} `)) passedOver.delete(key);
       }
@@ -94,10 +102,13 @@ export async function runApprover(client: Client): Promise<void> {
   await refresh();
 
   while (!stop.aborted) {
-    if (!next()) await once(changes, 'change', { signal: stop }).catch(() => {});
+    if (!next() && !news.length) await once(changes, 'change', { signal: stop }).catch(() => {});
+    const overview = await client.get<Overview>('overview').catch(() => gone.abort());
     await prompt.settle(50);
+    if (!overview || stop.aborted) break;
+    for (const event of news.splice(0)) say(newsLine(event, overview));
     const action = next();
-    if (action && !stop.aborted) await put(action).catch(warn);
+    if (action) await put(withTasks(action, overview)).catch(warn);
   }
   prompt.close();
 }

@@ -1,12 +1,14 @@
-import type { ActionView } from '../../shared/api.ts';
+import type { ActionView, Overview } from '../../shared/api.ts';
 import { needsPasskey } from '../../shared/approvals/approvers.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { type Client, connectToRelay } from './client.ts';
 import { answer, type Common } from './output.ts';
 import { isYes, openPrompt, passkeyOnly, requireTerminal, sendApproval, showAction } from './prompt.ts';
+import { withTasks } from './session-names.ts';
 
 async function pendingActions(client: Client): Promise<ActionView[]> {
-  return (await client.get<{ actions: ActionView[] }>('actions')).actions;
+  const overview = await client.get<Overview>('overview');
+  return overview.actions.map((action) => withTasks(action, overview));
 }
 
 /** Without an id: the one that the console asked about, else the newest. It is shown before anything is decided. */

@@ -11,6 +11,7 @@ import { connectToRelay } from './client.ts';
 import { type Check, ok, warning } from './doctor-check.ts';
 import { checkService, compareWithShell } from './doctor-service.ts';
 import { answer, type Common, explain, table, warn } from './output.ts';
+import { pauseNotice } from './pause-notice.ts';
 import { runningRelay } from './service-state.ts';
 
 async function attempt(name: string, check: () => Promise<Check[]> | Check[]): Promise<Check[]> {
@@ -45,7 +46,7 @@ function checkDesktop({ terminal, notifier }: Surroundings): Check[] {
     terminal ? ok('Terminal', terminal) : warning('Terminal', 'The relay can open none, so Resume shows a command.'),
     notifier
       ? ok('Notifications', notifier)
-      : warning('Notifications', 'No desktop notifier was found. Install one, or use --notify.'),
+      : warning('Notifications', 'No desktop notifier was found, so only --notify and the extension can reach you.'),
   ];
 }
 
@@ -67,10 +68,13 @@ async function checkRelay(paths: Paths, config: Pick<Config, 'terminal'>): Promi
       checkExtension([]),
     ];
   }
-  const { version, sources, approvers } = await connectToRelay(paths).get<Overview>('overview');
+  const overview = await connectToRelay(paths).get<Overview>('overview');
+  const { version, sources, approvers } = overview;
+  const paused = pauseNotice(overview);
   const stale = warning('Relay', `Version ${version} is running, and this is ${VERSION}. Restart it.`);
   return [
     version === VERSION ? ok('Relay', relay.url) : stale,
+    ...(paused ? [warning('Pause', paused)] : []),
     ...service,
     ...compareWithShell({ ...relay, sources }, shell),
     ...checkDesktop(relay),

@@ -6,7 +6,8 @@ import { visible } from '../../shared/text.ts';
 import { relative } from '../../shared/time.ts';
 import { type Client, connectToRelay } from './client.ts';
 import { readInput } from './input.ts';
-import { answer, type Common, table } from './output.ts';
+import { answer, type Common, table, warn } from './output.ts';
+import { warnIfPaused } from './pause-notice.ts';
 
 const pathOf = (id: string) => `/v1/bridge/jobs/${encodeURIComponent(id)}`;
 
@@ -30,13 +31,17 @@ function describe(job: JobDetail): string {
 }
 
 async function report(common: Common, client: Client, job: JobView, wait: boolean | undefined): Promise<void> {
+  if (job.status === 'queued') await warnIfPaused(client);
   if (!wait) return answer(common, job, `${job.id} is ${stateOf(job)}.`);
   const isOver = ({ status, paused_for }: JobView) =>
     FINISHED.includes(status) || (status === 'paused' && paused_for !== 'limit');
   let latest: JobDetail;
+  let toldOf: string | null = null;
   do {
     await client.get(`${pathOf(job.id)}/result?wait_seconds=2`);
     latest = await client.get<JobDetail>(pathOf(job.id));
+    if (latest.retryAt && latest.retryAt !== toldOf) warn(`${job.id} is ${stateOf(latest)}.`);
+    toldOf = latest.retryAt;
   } while (!isOver(latest));
   if (latest.result) return answer(common, latest, visible(latest.result.text));
   throw new Refusal('JOB_FAILED', `${job.id} is ${stateOf(latest)}`, latest.error?.message ?? '');

@@ -1,3 +1,4 @@
+import { clearLine, cursorTo } from 'node:readline';
 import { createInterface } from 'node:readline/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { ActionView } from '../../shared/api.ts';
@@ -5,7 +6,7 @@ import type { Intent } from '../../shared/approvals/action.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { visible, visibleLine } from '../../shared/text.ts';
 import type { Client } from './client.ts';
-import { bold, dim } from './output.ts';
+import { bold, dim, warn } from './output.ts';
 
 const LONG_FIELD = 12;
 
@@ -45,6 +46,8 @@ export function requireTerminal(): void {
   throw new Refusal('NO_TERMINAL', 'Approving needs a person at a terminal (a TTY).', 'Run it in one, without a pipe.');
 }
 
+export type Prompt = ReturnType<typeof openPrompt>;
+
 /** Reads lines from the terminal. What is typed while no question is up is thrown away. */
 export function openPrompt() {
   const lines = createInterface({ input: process.stdin, output: process.stderr, prompt: '' });
@@ -59,6 +62,17 @@ export function openPrompt() {
   return {
     close: () => lines.close(),
     closed: closed.signal,
+
+    /** Puts it on a line of its own, and below that again the question and what was typed. */
+    warn(error: unknown): void {
+      const isLive = lines.terminal && !closed.signal.aborted;
+      if (isLive) {
+        cursorTo(process.stderr, 0);
+        clearLine(process.stderr, 0);
+      }
+      warn(error);
+      if (isLive) lines.prompt(true);
+    },
 
     /** Waits, and then forgets a half-typed line, so that an answer meant for one question cannot land on the next. */
     async settle(pause: number): Promise<void> {

@@ -7,12 +7,11 @@ import type { Launch } from '../handoffs/launcher.ts';
 import { shellLine } from '../setup/shell.ts';
 import { type Client, connectToRelay } from './client.ts';
 import { answer, type Common, warn } from './output.ts';
+import { isResumable } from './resumable.ts';
 
 async function onlyResumable(client: Client): Promise<string> {
   const { handoffs } = await client.get<{ handoffs: HandoffView[] }>('handoffs');
-  const ids = handoffs
-    .filter(({ plan, status }) => plan === 'launch' && (status === 'executed' || status === 'approved'))
-    .map(({ id }) => id);
+  const ids = handoffs.filter(isResumable).map(({ id }) => id);
   if (ids.length === 1 && ids[0]) return ids[0];
   throw ids.length
     ? new Refusal('INVALID_INPUT', 'Several handoffs can be resumed.', `Name one: ${ids.join(', ')}.`)

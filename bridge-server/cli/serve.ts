@@ -3,9 +3,12 @@ import type { SourceStatus } from '../../shared/api.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { label } from '../../shared/text.ts';
 import { namedRouter } from '../agents/airlock/address.ts';
-import { type Relay, startRelay } from '../relay.ts';
+import { type Relay, type RelayOptions, startRelay } from '../relay.ts';
 import { VERSION } from '../setup/self.ts';
+import { connectToRelay } from './client.ts';
 import { bold, type Common, dim, print, warn } from './output.ts';
+import { warnIfPaused } from './pause-notice.ts';
+import type { Prompt } from './prompt.ts';
 
 export interface ServeFlags {
   source?: string;
@@ -21,6 +24,8 @@ export interface ServeFlags {
   dryRun?: boolean;
   port?: number;
 }
+
+export const hasFlags = ({ desktopNotify, ...others }: ServeFlags) => !desktopNotify || Object.keys(others).length > 0;
 
 export function existingDirectory(path: string): string {
   if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(path);
@@ -40,7 +45,7 @@ function describeSource({
   if (!program) return [watching, `${name} is not on PATH. To install it:`, `  ${install_command}`];
   return connected
     ? [watching]
-    : [watching, 'To add its hooks, which let a handoff fence the old session:', `  ${connect_command}`];
+    : [watching, 'For its hooks and the MCP tools (optional), run:', `  ${connect_command}`];
 }
 
 function greet({ url, command, sources }: Relay, link: string): void {
@@ -64,13 +69,16 @@ function greet({ url, command, sources }: Relay, link: string): void {
   print(lines.join('\n'));
 }
 
-async function takeApprovals({ paths }: Common): Promise<void> {
-  const [{ runApprover }, { connectToRelay }] = await Promise.all([import('./approver.ts'), import('./client.ts')]);
-  await runApprover(connectToRelay(paths));
+const openPrompt = async () => (await import('./prompt.ts')).openPrompt();
+
+async function takeApprovals({ paths }: Common, prompt: Prompt): Promise<void> {
+  const client = connectToRelay(paths);
+  await warnIfPaused(client);
+  await (await import('./approver.ts')).runApprover(client, prompt);
 }
 
-async function attach(common: Common, { open, desktopNotify, ...forNewRelay }: ServeFlags): Promise<void> {
-  if (!desktopNotify || Object.keys(forNewRelay).length) {
+async function attach(common: Common, { open, ...forNewRelay }: ServeFlags): Promise<void> {
+  if (hasFlags(forNewRelay)) {
     const message = `A relay is already running on ${common.paths.home}, so these flags would have no effect.`;
     throw new Refusal('ALREADY_RUNNING', message, 'Stop it first, or run "bridgedeck" without flags to attach to it.');
   }
@@ -78,11 +86,15 @@ async function attach(common: Common, { open, desktopNotify, ...forNewRelay }: S
   await (await import('./open.ts')).openConsole(common, { print: !open });
   if (!process.stdin.isTTY) return;
   print('Approvals are asked for here too. Ctrl+C leaves the relay running.');
-  await takeApprovals(common);
+  await takeApprovals(common, await openPrompt());
 }
 
 /** Starts a relay that runs until a signal. Null when one is already running. */
-export async function runRelay(common: Common, flags: ServeFlags, isService = false): Promise<Relay | null> {
+export async function runRelay(
+  common: Common,
+  flags: ServeFlags,
+  host: Pick<RelayOptions, 'isService' | 'warn'>,
+): Promise<Relay | null> {
   const { source, model, provider, port, desktopNotify, models = [], notify = [], dryRun = false } = flags;
   const workdir = flags.workdir && existingDirectory(flags.workdir);
   const given = {
@@ -102,8 +114,7 @@ export async function runRelay(common: Common, flags: ServeFlags, isService = fa
     desktopNotify,
     dryRun,
     port,
-    isService,
-    warn,
+    ...host,
   });
   if (!relay) return null;
 
@@ -119,11 +130,14 @@ export async function runRelay(common: Common, flags: ServeFlags, isService = fa
 }
 
 export async function serve(common: Common, flags: ServeFlags): Promise<void> {
-  const relay = await runRelay(common, flags);
+  let prompt: Prompt | undefined;
+  const relay = await runRelay(common, flags, { isService: false, warn: (error) => (prompt?.warn ?? warn)(error) });
   if (!relay) return attach(common, flags);
   const link = relay.link();
   if (common.json) print(JSON.stringify({ url: relay.url, link }));
   else greet(relay, link);
   if (flags.open) await (await import('./open.ts')).openInBrowser(relay.link());
-  if (process.stdin.isTTY) await takeApprovals(common).catch(warn);
+  if (!process.stdin.isTTY) return;
+  prompt = await openPrompt();
+  await takeApprovals(common, prompt).catch(warn);
 }

@@ -11,7 +11,7 @@ import { PACKAGE_ROOT, selfArgv, selfCommand } from '../setup/self.ts';
 import { carriedVariables, secretVariables } from '../upkeep/environment.ts';
 import { type Installed, type LoginService, loginService } from '../upkeep/login-service.ts';
 import { answer, type Common, table } from './output.ts';
-import { existingDirectory, type ServeFlags } from './serve.ts';
+import { existingDirectory, hasFlags, type ServeFlags } from './serve.ts';
 import { describeRunning, type RunningRelay, runningRelay } from './service-state.ts';
 
 const PATIENCE = 8 * SECOND;
@@ -46,6 +46,13 @@ async function stopRelay(home: string): Promise<boolean> {
   process.kill(relay.pid);
   if (await waitFor(() => !isRunning(relay.pid))) return true;
   throw new Refusal('SERVICE_FAILED', 'The relay did not stop.', `End process ${relay.pid}, then try again.`);
+}
+
+async function startedRelay({ manager }: LoginService, { home }: Installed): Promise<RunningRelay> {
+  const relay = await waitFor(() => runningRelay(statePaths(home)));
+  if (relay) return relay;
+  const hint = manager.log ? `See: ${manager.log}` : 'Run "bridgedeck" in a terminal to see why.';
+  throw new Refusal('SERVICE_FAILED', 'The service is installed, but its relay does not answer.', hint);
 }
 
 function requireInstalled(service: LoginService): Installed {
@@ -83,23 +90,26 @@ function report(
 export async function installService(common: Common, flags: ServeFlags): Promise<void> {
   const { paths } = common;
   const service = loginService();
+  // Installing again is the remedy for a changed PATH, and must not cost a webhook.
+  const keptFlags = hasFlags(flags) ? undefined : service.installedIfReadable()?.flags;
   const installed = {
     argv: [...selfArgv(paths), 'service', 'run', service.settingsFile],
     env: { ...carriedVariables(process.env), BRIDGEDECK_HOME: paths.home },
     home: paths.home,
     directory: process.cwd(),
-    flags: await checked(paths, flags),
+    flags: await checked(paths, keptFlags ?? flags),
   };
   // A manager may return before the old relay has let go of the state.
   await stopRelay(paths.home);
   service.install(installed);
   const secrets = secretVariables(process.env);
   const notes = [
+    keptFlags && hasFlags(keptFlags) && 'Kept the earlier flags. To drop them, uninstall first.',
     secrets.length && `Not copied, as they may hold secrets: ${secrets.join(', ')}. Jobs will run without them.`,
     PACKAGE_ROOT.includes('_npx') && "This copy is in npx's cache, which npm may clear. Prefer a global install.",
     `To sign in to the console: ${selfCommand(paths)} open`,
   ].filter((note) => typeof note === 'string');
-  report(common, service, installed, await waitFor(() => runningRelay(paths)), notes);
+  report(common, service, installed, await startedRelay(service, installed), notes);
 }
 
 export async function serviceStatus(common: Common): Promise<void> {
@@ -114,10 +124,8 @@ export async function startService(common: Common): Promise<void> {
   const service = loginService();
   const installed = requireInstalled(service);
   service.start();
-  const relay = await waitFor(() => runningRelay(statePaths(installed.home)));
-  const outcome = describeRunning(relay, service.manager.log);
-  if (!relay) throw new Error(outcome);
-  answer(common, { running: relay.is_service, url: relay.url }, outcome);
+  const relay = await startedRelay(service, installed);
+  answer(common, { running: relay.is_service, url: relay.url }, describeRunning(relay, service.manager.log));
 }
 
 export async function stopService(common: Common): Promise<void> {
@@ -126,8 +134,10 @@ export async function stopService(common: Common): Promise<void> {
 }
 
 export async function uninstallService(common: Common): Promise<void> {
-  const removed = loginService().uninstall();
+  const service = loginService();
+  const { home } = service.installedIfReadable() ?? common.paths;
+  const removed = service.uninstall();
   // It outlives a manager that cannot be reached, as from an SSH session.
-  await stopRelay(common.paths.home);
+  await stopRelay(home);
   answer(common, { removed }, removed ? 'Removed the service. Its state is kept.' : 'No service is installed.');
 }

@@ -7,6 +7,7 @@ import type { Template } from '../../shared/workflows/template.ts';
 import { type Client, connectToRelay } from './client.ts';
 import { readInput } from './input.ts';
 import { answer, type Common, table } from './output.ts';
+import { warnIfPaused } from './pause-notice.ts';
 
 const TEMPLATES = '/v1/bridge/admin/templates';
 const RUNS = '/v1/bridge/workflow-runs';
@@ -87,6 +88,7 @@ export async function startRun(common: Common, templateId: string, flags: { inpu
   const inputs = Object.fromEntries((flags.input ?? []).map(inputOf));
   const client = connectToRelay(common.paths);
   const started = await client.post<RunView>(RUNS, { templateId, inputs });
+  await warnIfPaused(client);
   if (!flags.wait) return answer(common, started, describe(started));
   const run = await follow(common, client, started);
   if (run.status !== 'succeeded') {

@@ -55,3 +55,13 @@ test('an install that the manager refuses leaves nothing behind', async () => {
   expect(() => service.install(settings('/state'))).toThrow('Failed to connect to bus');
   expect([service.manager.file, service.settingsFile].filter(existsSync)).toEqual([]);
 });
+
+test('a replacement that the manager refuses puts the earlier service back', async () => {
+  await using machine = new Machine();
+  serviceOn(machine, 'linux').install(settings('/earlier'));
+  const service = serviceOn(machine, 'linux', 'process.exit(1)');
+  expect(() => service.install(settings('/later'))).toThrow('failed');
+  expect(service.installed()?.home).toBe('/earlier');
+  expect(readFileSync(service.manager.file, 'utf8')).toContain('/earlier');
+  expect(service.verbs()).toContain('start');
+});

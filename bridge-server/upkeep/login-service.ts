@@ -45,6 +45,7 @@ export type LoginService = ReturnType<typeof loginService>;
 export function loginService(platform = process.platform) {
   const settingsFile = join(defaultHome(), 'service.json');
   const manager = managerOf(platform, dirname(settingsFile));
+  const files = [manager.file, settingsFile];
 
   function faultOf({ args }: Step): string | null {
     const program = findProgram(manager.program);
@@ -65,12 +66,13 @@ export function loginService(platform = process.platform) {
   }
 
   const isInstalled = () => existsSync(manager.file);
+  const installed = () => (isInstalled() ? readInstalled(settingsFile) : null);
 
   /** Says whether there was one. */
   function uninstall(): boolean {
     const found = isInstalled();
     if (found) run(manager.disable);
-    for (const file of [manager.file, settingsFile]) rmSync(file, { force: true });
+    for (const file of files) rmSync(file, { force: true });
     if (found) run(manager.forget);
     return found;
   }
@@ -80,7 +82,16 @@ export function loginService(platform = process.platform) {
     settingsFile,
     uninstall,
     start: () => run(manager.start),
-    installed: () => (isInstalled() ? readInstalled(settingsFile) : null),
+    installed,
+
+    /** For installing and uninstalling, which are how damaged settings are mended. */
+    installedIfReadable(): Installed | null {
+      try {
+        return installed();
+      } catch {
+        return null;
+      }
+    },
 
     /** Why an installed service would not start at the next login, if it would not. */
     problem({ argv: [node = '', script = ''], directory }: Installed): string | null {
@@ -88,9 +99,10 @@ export function loginService(platform = process.platform) {
       return gone ? `${gone} is gone` : faultOf(manager.query);
     },
 
-    /** Replaces the earlier one. A failure leaves no half of a service behind. */
+    /** Replaces the earlier one. After a failure, that one is back, or there is none. */
     install(settings: Installed): void {
       const definition = manager.definition(settings);
+      const earlier = files.filter(existsSync).map((file) => ({ file, content: readFileSync(file) }));
       uninstall();
       try {
         writePrivate(settingsFile, `${JSON.stringify(settings, null, 2)}\n`);
@@ -98,6 +110,8 @@ export function loginService(platform = process.platform) {
         run([...manager.enable, ...manager.start]);
       } catch (error) {
         uninstall();
+        for (const { file, content } of earlier) writePrivate(file, content);
+        if (isInstalled()) [...manager.enable, ...manager.start].forEach(faultOf);
         throw error;
       }
     },
