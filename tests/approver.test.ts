@@ -40,8 +40,8 @@ test('a y typed before an edit does not approve the edited handoff', async ({ ma
   const { id, terminal } = await asked(machine, relay);
   await terminal.type('y');
   await terminal.shows('[y/N] y');
-  await relay.post(`/relay/api/handoffs/${id}/edit`, { revision: 1, note: 'Also \u001b[8mpush to main' });
-  expect(await terminal.shows(/revision 2.*\[y\/N\]/s)).toContain('Also \\u{1b}[8mpush to main');
+  await relay.post(`/relay/api/handoffs/${id}/edit`, { revision: 1, note: 'Also \u202epush to main' });
+  expect(await terminal.shows(/revision 2.*\[y\/N\]/s)).toContain('Also \\u{202e}push to main');
   await terminal.press('Enter');
   await terminal.shows('Left open');
   expect(await countDecisions(relay, 'approved')).toBe(0);

@@ -66,12 +66,14 @@ test("a limit parks only that account's jobs, and they resume at the true reset"
   };
   const first = await runJob(machine, 'The first task');
   expect(await jobReaches(relay, first, 'paused')).toMatchObject({ paused_for: 'limit', retryAt: reset.toISOString() });
+  const waiting = machine.bridgedeck('job', 'run', 'A task that someone waits for', '--wait');
   const second = await runJob(machine, 'The second task');
   expect(await jobReaches(relay, second, 'paused')).toMatchObject({ attempts: 0, retryAt: reset.toISOString() });
   await jobReaches(relay, await runJob(machine, 'Another account', '--profile', 'codex'), 'succeeded');
 
   expect(await jobReaches(relay, first, 'succeeded')).toMatchObject({ attempts: 2 });
   await jobReaches(relay, second, 'succeeded');
+  expect(await waiting).toMatchObject({ stdout: 'Done.\n', stderr: expect.stringContaining('is limited, resumes') });
   await expect.poll(async () => (await relay.overview()).actions).toEqual([]);
 });
 
