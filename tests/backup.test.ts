@@ -15,8 +15,7 @@ const QUIET = ['--no-desktop-notify'];
 test('a restore brings the state back, but no revoked token, spent approval or job that has run', async ({
   machine,
 }) => {
-  const auditLog = join(machine.root, 'logs', 'audit.jsonl');
-  writeConfig(machine, { audit_log: auditLog });
+  writeConfig(machine, { audit_log: '~/logs/audit.jsonl' });
   const relay = await startRelay(machine, QUIET);
   const leaked = await relay.createToken(['read'], 'leaked');
   const token = await relay.token();
@@ -53,6 +52,7 @@ test('a restore brings the state back, but no revoked token, spent approval or j
   expect(revoked).toEqual({ tokens: ['leaked'], approvers: [] });
   expect((await machine.json('audit', 'verify')).ok).toBe(true);
   expect((await machine.json('costs')).totals.revenue_usd).toBe(1328.51);
+  expect(readFileSync(join(machine.home, 'logs/audit.jsonl'), 'utf8')).toContain('Restored the backup');
   expect(readFileSync(join(set_aside, 'audit.jsonl'), 'utf8')).toContain('token_revoked');
   using replaced = new DatabaseSync(join(set_aside, 'bridgedeck.db'));
   expect(replaced.prepare('SELECT status FROM jobs WHERE id = ?').get(job)).toEqual({ status: 'succeeded' });

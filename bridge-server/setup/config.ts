@@ -7,7 +7,7 @@ import { parse } from '../../shared/parse.ts';
 import { LONGEST_HOLD } from '../../shared/permissions/prompt.ts';
 import { MINUTE } from '../../shared/time.ts';
 import { readJsonFile } from './json-file.ts';
-import type { Paths } from './paths.ts';
+import { expandTilde, type Paths } from './paths.ts';
 
 const billing = z.enum(['flat', 'metered', 'unknown']);
 
@@ -52,5 +52,5 @@ export type Config = z.infer<typeof schema> & { audit_log: string };
 
 export function loadConfig(paths: Paths): Config {
   const config = parse(schema, readJsonFile(paths.config).value, `Correct ${paths.config}.`);
-  return { ...config, audit_log: resolve(paths.home, config.audit_log ?? paths.auditLog) };
+  return { ...config, audit_log: resolve(paths.home, expandTilde(config.audit_log ?? paths.auditLog)) };
 }
