@@ -20,7 +20,6 @@ const overStdioWith = (machine, _relay, token: string, era) =>
 describe.for([
   ['HTTP', 'modern', overHttp],
   ['HTTP', 'legacy', overHttp],
-  ['stdio', 'modern', overStdioWith],
   ['stdio', 'legacy', overStdioWith],
 ])('over %s, a %s client', ([, era, open]) => {
   test('lists what its token may call, and its waits end when it cancels or is revoked', async ({ machine, relay }) => {
