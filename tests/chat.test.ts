@@ -7,12 +7,15 @@ import { writeConfig } from './rig/jobs.ts';
 import { Machine } from './rig/machine.ts';
 import { approveAsOwner, postAsOwner } from './rig/owner.ts';
 import { startRelay } from './rig/relay.ts';
-import { consoleToken } from './rig/workflows.ts';
+import { consoleToken, hostStep, RUNS, TEMPLATES } from './rig/workflows.ts';
 import { VENDORS } from './workers/vendors.ts';
 
 async function startDeck(machine: Machine) {
   const parameters = { to: { type: 'choice', values: ['staging', 'production'] } };
-  writeConfig(machine, { actions: { deploy: { argv: ['ship', '{to}'], parameters } } });
+  writeConfig(machine, {
+    actions: { deploy: { argv: ['ship', '{to}'], parameters } },
+    costs: { caps: [{ name: 'Cap of the shop', project: 'shop', period: 'month', limit_usd: 5 }] },
+  });
   const relay = await startRelay(machine, ['--no-desktop-notify']);
   for (const name of ['Shop', 'Blog']) await postAsOwner(machine, '/relay/api/deck/projects', { name });
   const say = async (text: string, project = 'shop', token?: string) =>
@@ -76,6 +79,9 @@ test('a change reaches the entry or the job that is meant, and the inbox has all
   expect((await say(`pause ${id}`, 'shop', tab)).messages).toEqual([`${id}: paused.`]);
   const { approval } = await say(`resume ${id}`, 'shop', tab);
   expect((await relay.get(`/v1/bridge/jobs/${id}`)).body).toMatchObject({ status: 'paused' });
+  await relay.post(TEMPLATES, { id: 'review', steps: [hostStep('read')] });
+  const run = (await relay.post<{ id: string }>(RUNS, { templateId: 'review' })).body;
+  expect((await say(`pause ${run.id}`, 'shop', tab)).messages).toEqual([`${run.id}: paused.`]);
   await relay.ingest({ state: { task: 'Port it' }, event: { kind: 'waiting' } });
   const inbox = await say('What waits for me?');
   expect(inbox.messages).toEqual(['Waiting for you: 1 approval, 1 stopped session, 1 decision.']);
@@ -101,6 +107,9 @@ test("a project's token reads no other project, and a reader changes nothing", a
     'blog',
   );
   expect(titlesOf(await say('tasks everywhere', 'blog', token))).toEqual(['Write about ranking']);
+  const showsCap = async (sent?: string) =>
+    JSON.stringify(await say('overview', 'blog', sent)).includes('Cap of the shop');
+  expect([await showsCap(), await showsCap(token)]).toEqual([true, false]);
   expect((await say('tasks', 'shop', token)).error?.code).toBe('PROJECT_NOT_FOUND');
   for (const text of ['task: More', 'pause', 'deploy staging', 'anything at all']) {
     expect((await say(text, 'blog', token)).error?.code).toBe('FORBIDDEN');

@@ -13,8 +13,8 @@ import type { ChatParts } from './parts.ts';
 export const ASKED = 'I asked for your approval.';
 
 /** Gives the function that carries out a line, if it is a change. `picked` is the person's project. */
-export function createEdits({ deck, jobs }: ChatParts) {
-  const callRoute = routeCaller(jobs.routes);
+export function createEdits({ deck, jobs, workflows }: ChatParts) {
+  const callRoute = routeCaller([...jobs.routes, ...workflows.routes]);
 
   const holders = ({ caller }: Incoming, kind: Kind, id: string) =>
     deck.projects(caller).filter((project) => deck.entries(kind, project.id).some((entry) => entry.id === id));
@@ -28,7 +28,9 @@ export function createEdits({ deck, jobs }: ChatParts) {
   }
 
   async function steer(request: Incoming, { verb, id }: Steering): Promise<Reply> {
-    const answer = await callRoute(request, 'POST', `jobs/:id/${verb}`, { id });
+    const answer = await callRoute(request, 'POST', `${id.startsWith('job-') ? 'jobs' : 'workflow-runs'}/:id/${verb}`, {
+      id,
+    });
     if (needsApproval(answer)) return { messages: [ASKED], approval: { action_id: answer.action_id } };
     return { messages: [`${id}: ${String(answer.status).replace('_', ' ')}.`] };
   }

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import type { Call, Outcome } from '../../shared/state.ts';
 import type { Costs } from '../costs/service.ts';
 import type { Deck } from '../deck/service.ts';
+import type { Route } from '../http/route.ts';
 import type { FeatureParts } from '../jobs/feature-parts.ts';
 import type { Jobs } from '../jobs/service.ts';
 import type { NamedActions } from '../named-actions/service.ts';
@@ -10,6 +11,7 @@ export interface ChatParts extends FeatureParts {
   deck: Deck;
   costs: Costs;
   jobs: Jobs;
+  workflows: { routes: Route[] };
   actions: NamedActions;
   askToSwitch(kind: 'pause' | 'unpause', call: Call): Outcome<{ action_id: string }>;
 }

@@ -11,6 +11,7 @@ export type Verb = { is: 'action'; name: string; values: ParameterValues } | { i
 /** These take effect at once, so only the person's own words count. */
 export type Edit = { is: 'task'; task: TaskInput } | { is: 'answer'; decision: string; answer: string } | Steering;
 
+/** For one job, or one run of a workflow. */
 export type Steering = { is: 'steer'; verb: string; id: string };
 
 function wordsOf(line: string): string[] {
@@ -65,6 +66,6 @@ export function readEdit(line: string, isKnown: (kind: 'task' | 'decision', id: 
   const [, move = '', id = ''] = /^(todo|doing|done|drop)\s+(\S+)$/i.exec(line) ?? [];
   const status = MOVES[move.toLowerCase()];
   if (status && (id.startsWith('t-') || isKnown('task', id))) return { is: 'task', task: { id, status } };
-  const [, verb, work] = /^(pause|resume|cancel)\s+(job-\w+)$/.exec(line.toLowerCase()) ?? [];
+  const [, verb, work] = /^(pause|resume|cancel)\s+((?:job|run)-\w+)$/.exec(line.toLowerCase()) ?? [];
   return verb && work ? { is: 'steer', verb, id: work } : null;
 }
