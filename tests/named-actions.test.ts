@@ -7,6 +7,7 @@ import { Machine } from './rig/machine.ts';
 import { approveAsOwner } from './rig/owner.ts';
 import { type Relay, startRelay } from './rig/relay.ts';
 import { until } from './rig/until.ts';
+import { startWebhookReceiver } from './rig/webhook-receiver.ts';
 
 /** No pattern would take it for a secret. */
 const CREDENTIAL = 'plain words/with+signs';
@@ -23,7 +24,8 @@ async function setUp(machine: Machine, script: string, settings: object = {}, mi
   const programs = { ship: machine.fake('ship', script), mint: machine.fake('mint', mint) };
   const deploy = { argv: ['ship'], tier: 1, credential: { argv: ['mint'], env: 'KEY' }, ...settings };
   writeConfig(machine, { actions: { deploy } });
-  return { ...programs, relay: await startRelay(machine, ['--no-desktop-notify']) };
+  const hook = machine.own(await startWebhookReceiver());
+  return { ...programs, hook, relay: await startRelay(machine, ['--no-desktop-notify', '--notify', hook.url]) };
 }
 
 const ask = (relay: Relay, input: object = {}) => relay.tool<Progress>(TOOL, { action: 'deploy', ...input });
@@ -77,8 +79,9 @@ test('a credential in JSON fills several variables, and a failure to get one sho
     if (require('node:fs').existsSync('${broken}')) { console.error('+ echo second secret'); process.exit(3); }`;
   const credential = { argv: ['mint'], env: { ID: 'Keys.Id', KEY: 'Keys.Key' } };
   const script = 'console.log(process.env.ID.length, process.env.KEY); process.exit(7)';
-  const { relay, ship } = await setUp(machine, script, { credential }, mint);
+  const { relay, ship, hook } = await setUp(machine, script, { credential }, mint);
   const asked = await machine.json<Progress>('action', 'ask', 'deploy');
+  await until(() => hook.deliveries.some(({ body }) => body.includes('asks for an action')));
   await approve(machine, relay, asked.action_id);
   expect(await machine.bridgedeck('action', 'show', asked.action_id, '--wait')).toMatchObject({
     code: 1,

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { type Action, decision, newAction, propose, spend, statusAt } from '../../shared/approvals/action.ts';
 import { requireUnpaused } from '../../shared/handoffs/lockdown.ts';
 import type { Executor } from '../../shared/host/gateway.ts';
+import { isInBrowser } from '../../shared/jobs/abilities.ts';
 import { clientOf } from '../../shared/jobs/privacy.ts';
 import type { NamedAction } from '../../shared/named-actions/declaration.ts';
 import {
@@ -97,7 +98,7 @@ export function startNamedActions({ db, core, config, announce, signal, warn }: 
       const action = newAction({ ...about, ...terms, expires_at: after(call.now, DAY) }, call);
       return { value: { id, isNew: true }, changes: propose(action, call) };
     });
-    if (isNew && caller?.kind === 'token') announce(`${actor} asks for an action`, `${title}.`);
+    if (isNew && !isInBrowser(caller)) announce(`${actor} asks for an action`, `${title}.`);
     return id;
   }
 
