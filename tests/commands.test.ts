@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { blockClaim, test } from './console/fixture.ts';
@@ -204,4 +204,12 @@ test('doctor only warns of what is missing, and fails on a config that cannot wo
   expect([await statusOf('Relay'), await statusOf('Audit log')]).toEqual(['ok', 'ok']);
   writeFileSync(join(machine.stateDir, 'config.json'), '{"retention": 5}');
   await expectOneLineErrors(machine, [['doctor', '"retention"']]);
+});
+
+test('doctor finds an MCP server whose Node is gone, and names the command that mends it', async ({ machine }) => {
+  machine.fake('claude');
+  await machine.json('connect', 'claude-code');
+  const settings = join(machine.claudeDir, '.claude.json');
+  writeFileSync(settings, readFileSync(settings, 'utf8').replace(process.execPath, '/old/node'));
+  expect(outputOf(await machine.bridgedeck('doctor'))).toMatch(/^warning .*\/old\/node.* connect claude-code$/m);
 });

@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { ApproverView, Overview, SourceStatus } from '../../shared/api.ts';
+import type { Adapter } from '../agents/adapter.ts';
 import { createAdapters } from '../agents/index.ts';
 import { openChannels } from '../notify/channels.ts';
 import { type Config, loadConfig } from '../setup/config.ts';
@@ -34,6 +35,12 @@ function checkSource(source: SourceStatus): Check[] {
   ];
 }
 
+async function checkServer(adapter: Adapter): Promise<Check[]> {
+  const { name, connect_command } = adapter.status();
+  const fault = await adapter.serverFault?.().catch(explain);
+  return fault ? [warning(`${name} MCP`, `${fault} To mend it: ${connect_command}`)] : [];
+}
+
 /** It is optional, so doing without it is no warning. */
 function checkExtension(approvers: ApproverView[]): Check {
   const paired = approvers.flatMap(({ kind, name }) => (kind === 'extension' ? [name] : []));
@@ -53,10 +60,9 @@ function checkDesktop({ terminal, notifier }: Surroundings): Check[] {
 /** A running relay is asked what it finds, as its environment may differ from this shell's. */
 async function checkRelay(paths: Paths, config: Pick<Config, 'terminal'>): Promise<Check[]> {
   const command = selfCommand(paths);
-  const shell = {
-    ...surroundings(config),
-    sources: createAdapters({ paths, command }).map((adapter) => adapter.status()),
-  };
+  const adapters = createAdapters({ paths, command });
+  const shell = { ...surroundings(config), sources: adapters.map((adapter) => adapter.status()) };
+  const servers = (await Promise.all(adapters.map(checkServer))).flat();
   const relay = await runningRelay(paths);
   const service = await attempt('Service', () => [checkService(paths, relay)]);
   if (!relay) {
@@ -65,6 +71,7 @@ async function checkRelay(paths: Paths, config: Pick<Config, 'terminal'>): Promi
       ...service,
       ...checkDesktop(shell),
       ...shell.sources.flatMap(checkSource),
+      ...servers,
       checkExtension([]),
     ];
   }
@@ -79,6 +86,7 @@ async function checkRelay(paths: Paths, config: Pick<Config, 'terminal'>): Promi
     ...compareWithShell({ ...relay, sources }, shell),
     ...checkDesktop(relay),
     ...sources.flatMap(checkSource),
+    ...servers,
     checkExtension(approvers),
   ];
 }
