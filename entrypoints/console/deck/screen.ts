@@ -15,14 +15,21 @@ export type Screen = ReturnType<typeof theScreen>;
 export const theScreen = perSignIn(() => {
   const wanted = signal<Wanted>({ plan: 'overview', project: '' });
   const shown = signal<{ of: Wanted; view: View }>();
+  // A slow view, such as the first count of costs, must not hold up the one that is asked for next.
+  let replaced = new AbortController();
   const drawing = createResource(async () => {
-    const of = wanted.peek();
-    const view = await deck.view(of.plan, of.project);
-    // The person may have asked for another meanwhile.
-    if (of === wanted.peek()) shown.value = { of, view };
+    const [of, until] = [wanted.peek(), replaced.signal];
+    try {
+      const view = await deck.view(of.plan, of.project, until);
+      if (!until.aborted) shown.value = { of, view };
+    } catch (error) {
+      if (!until.aborted) throw error;
+    }
   });
 
   function ask(change: Partial<Wanted>) {
+    replaced.abort();
+    replaced = new AbortController();
     wanted.value = { ...wanted.peek(), ...change };
     return drawing.reload();
   }

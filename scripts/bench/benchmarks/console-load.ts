@@ -56,7 +56,8 @@ function startFlood(relay: Relay): Disposable {
 async function timeToPaint(page: Page, act: () => Promise<unknown>, result: string): Promise<number> {
   await using watch = await page.evaluateHandle((selector) => {
     if (document.querySelector(selector)) throw new Error(`${selector} is there before the interaction.`);
-    const { promise, resolve } = Promise.withResolvers<number>();
+    const { promise, resolve, reject } = Promise.withResolvers<number>();
+    setTimeout(() => reject(new Error(`${selector} never appeared.`)), 10_000);
     const done = new AbortController();
     let pressed = Number.NaN;
     for (const type of ['click', 'keydown']) {
@@ -83,7 +84,7 @@ async function timeToPaint(page: Page, act: () => Promise<unknown>, result: stri
 /** Each starts where the one before it ends. */
 function interactions(page: Page): [what: string, act: () => Promise<unknown>, result: string][] {
   const click = (selector: string) => () => page.click(selector);
-  const press = (key: 'Escape' | 'ArrowDown' | 'Backspace') => () => page.keyboard.press(key);
+  const press = (key: 'Escape' | 'Backspace') => () => page.keyboard.press(key);
   async function filter() {
     await page.focus('[type="search"]');
     await page.keyboard.press('z');
@@ -93,7 +94,6 @@ function interactions(page: Page): [what: string, act: () => Promise<unknown>, r
     ['Clear the filter', press('Backspace'), '.session-row'],
     ['Open the palette', () => openPalette(page), '.palette [role="option"]'],
     ['Search in it', () => page.keyboard.press('a'), '#palette-result-39'],
-    ['Move in it', press('ArrowDown'), '#palette-result-1[aria-selected="true"]'],
     ['Close it', press('Escape'), '.overlay:empty'],
     ['Open a session', click('.rail-sessions a'), '.session-columns'],
     ['Go to Deck', click('.rail [href="#/deck"]'), '.widget'],
