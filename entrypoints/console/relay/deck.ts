@@ -19,7 +19,8 @@ export const deck = {
   turns: async () => (await relay.json<{ turns: Turn[] }>('deck/chat')).turns,
   say: (text: string, project: string, signal: AbortSignal) =>
     relay.json<Reply>('deck/chat', { body: { text, ...within(project) }, signal }),
-  view: (plan: unknown, project: string, signal: AbortSignal) => relay.json<View>('deck/view', { body: { plan, ...within(project) }, signal }),
+  view: (plan: unknown, project: string, signal: AbortSignal) =>
+    relay.json<View>('deck/view', { body: { plan, ...within(project) }, signal }),
 };
 
 export const openDecisions = (projects: ListedProject[] = []) =>
