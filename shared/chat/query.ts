@@ -14,7 +14,7 @@ interface Subject {
 }
 
 /** The whole of the filter language. A model that answers a question writes it too. */
-export const SUBJECTS = {
+const SUBJECTS = {
   overview: { words: 'overview status summary' },
   inbox: { words: 'inbox waits waiting needs attention approvals' },
   tasks: {

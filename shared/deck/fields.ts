@@ -8,7 +8,7 @@ const clean = (text: string) => redact(text, () => {});
 const within = (limit: number) => z.string().max(limit, { abort: true });
 
 // A placeholder can be longer than its secret, so these cut the text to its limit again.
-export const prose = (limit: number) => within(limit).overwrite((text) => clip(clean(text).trim(), limit));
+const prose = (limit: number) => within(limit).overwrite((text) => clip(clean(text).trim(), limit));
 export const line = (limit: number) => within(limit).overwrite((text) => label(clean(text), limit));
 
 const spelling = (word: string) => word.trim().toLowerCase().replace(/[ -]/g, '_');

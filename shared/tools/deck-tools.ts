@@ -86,7 +86,6 @@ const askInput = z.strictObject({
   wait_seconds: z.coerce.number().min(0).max(LONGEST_WAIT).optional().describe('How long to wait for the answer'),
 });
 
-export type BriefInput = z.infer<typeof briefInput>;
 export type ReportInput = z.infer<typeof reportInput>;
 export type TaskInput = z.infer<typeof taskInput>;
 export type ComponentInput = z.infer<typeof componentInput>;
