@@ -90,10 +90,11 @@ const hugeOutput: Task = async ({ relay, amounts, transcripts: [transcript] }) =
   await relay.session({ key: transcript.overload().key, status: 'blocked' });
 };
 
-const hugeOutputInJob: Task = (site) => {
+const hugeOutputInJob: Task = async (site) => {
   const cmd = `cat '${site.transcripts[0]?.path}'`;
   site.api.respond = inOrder(callTool('exec_command', { cmd }), say('Printed.'));
-  return command('job', 'run', 'Print the log', '--profile', 'codex', '--wait')(site);
+  await command('job', 'run', 'Print the log', '--profile', 'codex', '--wait')(site);
+  if (!site.api.requests.at(-1)?.text.includes('Repeated 529')) throw new Error('The tool did not print to the end.');
 };
 
 /** The first session is blocked already. */
