@@ -46,7 +46,10 @@ export function tokenRoutes(core: Core, tokens: Tokens, { admissions, profiles }
       const { title, scopes } = PRESETS[token.preset];
       const fields = [
         { label: 'Access', value: `${title} (${scopes.join(', ')})` },
-        { label: 'Native jobs on', value: token.profiles.map(profiles.describe).join('\n') || 'no profile' },
+        {
+          label: 'Native jobs on',
+          value: token.profiles.map((name) => profiles.describe(name)).join('\n') || 'no profile',
+        },
         { label: 'Expires', value: token.expires_at ? clockTime(token.expires_at) : 'never' },
         { label: 'Shown to', value: 'the console tab that asked, and so to any browser agent in it' },
       ];

@@ -24,6 +24,7 @@ function describe(job: JobDetail): string {
   const facts = table([
     ['Job', `${job.id}: ${job.title}`],
     ['Status', stateOf(job)],
+    ...(job.mode === 'agent' ? [['Directory', job.directory]] : []),
     ['Runs on', `${job.profile} (${[worker, model].filter(Boolean).join(', ')}), ${job.attempts} attempts`],
     ...(job.error ? [['Error', job.error.message]] : []),
   ]);
@@ -55,7 +56,7 @@ interface StartFlags {
 }
 
 export async function startJob(common: Common, prompt: string, { wait, ...flags }: StartFlags): Promise<void> {
-  const request = { ...flags, prompt: await wordsOf(prompt) };
+  const request = { ...flags, from: process.cwd(), prompt: await wordsOf(prompt) };
   const client = connectToRelay(common.paths);
   await report(common, client, await client.post<JobView>('/v1/bridge/jobs', request), wait);
 }

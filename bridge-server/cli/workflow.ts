@@ -86,8 +86,9 @@ export async function listWorkflows(common: Common): Promise<void> {
 
 export async function startRun(common: Common, templateId: string, flags: { input?: string[]; wait?: boolean }) {
   const inputs = Object.fromEntries((flags.input ?? []).map(inputOf));
+  const request = { templateId, inputs, from: process.cwd() };
   const client = connectToRelay(common.paths);
-  const started = await client.post<RunView>(RUNS, { templateId, inputs });
+  const started = await client.post<RunView>(RUNS, request);
   await warnIfPaused(client);
   if (!flags.wait) return answer(common, started, describe(started));
   const run = await follow(common, client, started);

@@ -7,7 +7,7 @@ import { json } from '../http/app.ts';
 import { requireAccess } from '../http/guard.ts';
 import { get, type Incoming, post, type Route } from '../http/route.ts';
 import { type Admissions, needsApproval } from './admissions.ts';
-import { ownJob, requireMayStart } from './job-access.ts';
+import { ownJob, requireMayChooseFolder, requireMayStart, shellFolder } from './job-access.ts';
 import { viewJob } from './job-routes.ts';
 import type { QueueParts } from './parts.ts';
 import { describeWork } from './profiles.ts';
@@ -24,6 +24,7 @@ const newJob = z.object({
   title: z.string().max(200).optional(),
   profile: z.string().max(64).default('default'),
   mode: z.enum(JOB_MODES).default('agent'),
+  from: shellFolder,
 });
 const restart = z.object({ id: z.string(), verb: z.enum(['resume', 'retry']) });
 
@@ -84,6 +85,7 @@ export function commandRoutes({ core, table, queue, profiles }: QueueParts, admi
     post('/v1/bridge/jobs', 'read', async (request) => {
       const input = request.body(newJob);
       requireMayStart(request.caller, input.mode, input.profile);
+      requireMayChooseFolder(request.caller, input.from);
       return answer(await admitJob(request, input), 202);
     }),
 

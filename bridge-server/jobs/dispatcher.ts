@@ -32,7 +32,7 @@ export function dispatcher(parts: Parts): () => Promise<void> {
   const fallbackFor = (job: Job) =>
     workers.firstFlatRate(
       profiles
-        .fallbacksOf(job.profile)
+        .fallbacksOf(job.profile, job.directory)
         .map(routeOf)
         .filter(({ worker }) => worker !== job.route.worker),
     );

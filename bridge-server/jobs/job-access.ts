@@ -1,3 +1,5 @@
+import { isAbsolute } from 'node:path';
+import * as z from 'zod';
 import type { Scope } from '../../shared/api.ts';
 import { coversProfile, isInBrowser } from '../../shared/jobs/abilities.ts';
 import type { Job, JobMode } from '../../shared/jobs/job.ts';
@@ -15,6 +17,14 @@ export function requireScopeOrBrowser(caller: Caller | null, scope: Scope): void
 export function requireMayStart(caller: Caller | null, mode: JobMode, profile: string): void {
   requireScopeOrBrowser(caller, 'submit');
   requireProfile(caller, mode, profile);
+}
+
+export const shellFolder = z.string().max(4096).refine(isAbsolute, 'Expected an absolute path').optional();
+
+/** A token or a grant covers a profile's own directory, and no other. */
+export function requireMayChooseFolder(caller: Caller | null, from: string | undefined): void {
+  if (from === undefined || caller?.kind === 'owner') return;
+  throw new Refusal('FORBIDDEN', 'Only the "bridgedeck" command may send "from".', 'Give the profile a "directory".');
 }
 
 /** Native work needs a token that names the profile. */

@@ -39,7 +39,7 @@ export function jobHandoffs({ core, table, queue, profiles, workers, sources, ha
     }
     const { target_source: worker, target: model, instructions, continuation } = handoff;
     // A fallback's permissions are the person's own choice for that agent.
-    const own = [profiles.find(job.profile), ...profiles.fallbacksOf(job.profile)].find(
+    const own = [profiles.find(job.profile, job.directory), ...profiles.fallbacksOf(job.profile, job.directory)].find(
       (profile) => profile?.worker === worker,
     );
     // The handoff was judged by how that agent is signed in, so it never turns to a key.
@@ -72,10 +72,10 @@ export function jobHandoffs({ core, table, queue, profiles, workers, sources, ha
 
   async function fallBack(job: Job): Promise<void> {
     const attempt = `${job.id} ${job.attempts}`;
-    const fallbacks = profiles.fallbacksOf(job.profile);
+    const fallbacks = profiles.fallbacksOf(job.profile, job.directory);
     if (!fallbacks.length || triedFallback.has(attempt) || sessionOf(job)?.status !== 'blocked') return;
     triedFallback.add(attempt);
-    const others = [profiles.require(job.profile), ...fallbacks]
+    const others = [profiles.require(job.profile, job.directory), ...fallbacks]
       .map(routeOf)
       .filter(({ worker, model }) => worker !== job.route.worker || (model && model !== job.route.model));
     const [route] = await Promise.all([workers.firstFlatRate(others), sources.routesReady()]);

@@ -40,9 +40,10 @@ export function loadProfiles(config: Pick<Config, 'profiles'>, startedIn: string
   ]);
   const settings: Config['profiles'] = { ...Object.fromEntries(builtIn), ...config.profiles };
 
-  const profiles = Object.entries(settings).map(
-    ([name, { model = null, permissions, directory: named, ...rest }]): Profile => {
-      const directory = resolve(startedIn, expandTilde(named ?? '.'));
+  /** `from` is where the work was asked for, which counts unless the profile names a directory. */
+  const allFrom = (from = startedIn) =>
+    Object.entries(settings).map(([name, { model = null, permissions, directory: named, ...rest }]): Profile => {
+      const directory = named ? resolve(startedIn, expandTilde(named)) : from;
       const unknown = rest.fallbacks.find(
         (other) => !Object.hasOwn(settings, other) && !Object.hasOwn(BUILT_IN, other),
       );
@@ -53,23 +54,22 @@ export function loadProfiles(config: Pick<Config, 'profiles'>, startedIn: string
           `Correct ${configPath}.`,
         );
       return { ...rest, name, model, directory, permissions: permissions ?? usualPermissions(rest.worker, directory) };
-    },
-  );
-  const find = (name: string) => profiles.find((profile) => profile.name === name);
+    });
+  const find = (name: string, from?: string) => allFrom(from).find((profile) => profile.name === name);
 
-  function requireProfile(name: string): Profile {
-    const profile = find(name);
+  function requireProfile(name: string, from?: string): Profile {
+    const profile = find(name, from);
     if (profile) return profile;
-    const hint = `The profiles are ${profiles.map(({ name }) => name).join(', ')}.`;
+    const hint = `The profiles are ${Object.keys(settings).join(', ')}.`;
     throw new Refusal('PROFILE_NOT_FOUND', `No profile is named ${JSON.stringify(name)}.`, hint);
   }
 
   /** A fallback may do no more than the profile itself would allow that agent. */
-  function fallbacksOf(name: string): Profile[] {
-    const own = find(name);
+  function fallbacksOf(name: string, from?: string): Profile[] {
+    const own = find(name, from);
     if (!own) return [];
     return own.fallbacks
-      .flatMap((other) => find(other) ?? [])
+      .flatMap((other) => find(other, own.directory) ?? [])
       .map((fallback) => {
         const most = settings[name]?.permissions ?? usualPermissions(fallback.worker, own.directory);
         const isWider = PERMISSION_LEVELS.indexOf(fallback.permissions) > PERMISSION_LEVELS.indexOf(most);
@@ -78,11 +78,11 @@ export function loadProfiles(config: Pick<Config, 'profiles'>, startedIn: string
   }
 
   return {
-    all: profiles,
+    all: allFrom(),
     find,
     fallbacksOf,
     require: requireProfile,
     /** For the person who approves work on it. */
-    describe: (name: string) => describeWork(requireProfile(name)),
+    describe: (name: string, from?: string) => describeWork(requireProfile(name, from)),
   };
 }

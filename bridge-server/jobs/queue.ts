@@ -29,6 +29,8 @@ export interface JobSpec {
   client: string;
   background: boolean;
   title?: string;
+  /** The folder of the shell that asked for it. */
+  from?: string;
   /** The instructions of a native or a host job. */
   prompt?: string;
   images?: Image[];
@@ -110,9 +112,9 @@ export function createQueue(core: Core, table: JobTable, profiles: Profiles) {
     );
   }
 
-  function create({ prompt, images = [], request, title, step = null, ...spec }: JobSpec, call: Call): Job {
+  function create({ prompt, images = [], request, title, from, step = null, ...spec }: JobSpec, call: Call): Job {
     requireRoom();
-    const profile = profiles.require(spec.profile);
+    const profile = profiles.require(spec.profile, from);
     const id = `job-${call.uuid().replaceAll('-', '').slice(0, 16)}`;
     const asked = prompt ?? request?.messages.findLast(({ role }) => role === 'user')?.text ?? '';
     const job: Job = {

@@ -6,7 +6,7 @@ import { profilesOf, type Template, templateSchema } from '../../shared/workflow
 import { json } from '../http/app.ts';
 import { get, type Incoming, post, type Route, waitQuery } from '../http/route.ts';
 import { needsApproval } from '../jobs/admissions.ts';
-import { requireProfile, requireScopeOrBrowser } from '../jobs/job-access.ts';
+import { requireMayChooseFolder, requireProfile, requireScopeOrBrowser, shellFolder } from '../jobs/job-access.ts';
 import { ownPage } from '../jobs/job-routes.ts';
 import type { Jobs } from '../jobs/service.ts';
 import type { Core } from '../store/core.ts';
@@ -16,7 +16,11 @@ import type { WorkflowTable } from './workflow-table.ts';
 
 const PATH = '/v1/bridge/workflow-runs';
 
-const newRun = z.object({ templateId: z.string().max(64), inputs: z.record(z.string(), z.unknown()).default({}) });
+const newRun = z.object({
+  templateId: z.string().max(64),
+  inputs: z.record(z.string(), z.unknown()).default({}),
+  from: shellFolder,
+});
 
 const inputFields = (inputs: Record<string, string>) =>
   Object.entries(inputs).map(([name, value]) => ({ label: `Input ${name}`, value }));
@@ -43,20 +47,20 @@ export function runRoutes(core: Core, table: WorkflowTable, runs: Runs, { admiss
       const fields = [...inputFields(checkInputs(template, inputs)), ...stepFields(template, profiles)];
       return { title: `Start the workflow "${template.id}"`, fields, profiles: profilesOf(template) };
     },
-    run: ({ templateId, template, inputs }, client, call) => ({
-      id: runs.start(requireTemplate(template, templateId), inputs, client, call).id,
+    run: ({ templateId, template, inputs, from }, client, call) => ({
+      id: runs.start(requireTemplate(template, templateId), inputs, { client, from }, call).id,
     }),
   });
   const admitResume = admissions.define('resume run', {
     input: z.string(),
     describe(id) {
-      const { template, steps, inputs } = obeyRun(runs.find(id), 'resume');
+      const { template, steps, inputs, from } = obeyRun(runs.find(id), 'resume');
       const left = steps.filter(({ status }) => status !== 'succeeded').map((step) => step.id);
       const fields = [
         { label: 'Run', value: id },
         { label: 'Steps left', value: left.join(', ') },
         ...inputFields(inputs),
-        ...stepFields({ ...template, steps: template.steps.filter((step) => left.includes(step.id)) }, profiles),
+        ...stepFields({ ...template, steps: template.steps.filter((step) => left.includes(step.id)) }, profiles, from),
       ];
       return { title: `Resume the workflow "${template.id}"`, fields, profiles: profilesOf(template) };
     },
@@ -75,6 +79,7 @@ export function runRoutes(core: Core, table: WorkflowTable, runs: Runs, { admiss
       const sent = request.body(newRun);
       const template = table.template(sent.templateId);
       requireMayRun(request, template);
+      requireMayChooseFolder(request.caller, sent.from);
       return answer(await admitRun(request, { ...sent, template }), 202);
     }),
     get(`${PATH}/:id`, 'read', async (request) => {

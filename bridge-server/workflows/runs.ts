@@ -98,13 +98,18 @@ export function createRuns(core: Core, table: WorkflowTable, jobs: Jobs) {
     find,
 
     /** Refuses, and leaves no run, if a first step cannot start. */
-    start(template: Template, given: Record<string, unknown>, client: string, call: Call): rules.Run {
+    start(
+      template: Template,
+      given: Record<string, unknown>,
+      asker: Pick<rules.Run, 'client' | 'from'>,
+      call: Call,
+    ): rules.Run {
       for (const name of profilesOf(template)) jobs.profiles.require(name);
       const run: rules.Run = {
         id: `run-${call.uuid().replaceAll('-', '').slice(0, 16)}`,
         template,
         inputs: checkInputs(template, given),
-        client,
+        ...asker,
         status: 'running',
         steps: template.steps.map(({ id }) => rules.waitingStep(id)),
         created_at: call.now,

@@ -23,7 +23,7 @@ export function stepStarter({ state }: Core, { queue, table, profiles, admission
     const prompt = promptOf(run, step);
     const fields = [
       { label: 'Run', value: run.id },
-      { label: 'Profile', value: profiles.describe(step.profile) },
+      { label: 'Profile', value: profiles.describe(step.profile, run.from) },
       { label: 'Agent receives', value: prompt },
     ];
     const title = `Start the step "${step.id}" of the workflow "${run.template.id}"`;
@@ -44,7 +44,7 @@ export function stepStarter({ state }: Core, { queue, table, profiles, admission
     const { id, mode, profile } = step;
     const input = mode === 'inference' ? { request: singleTurn(prompt) } : { prompt };
     const about = { title: `${run.template.id}: ${id}`, step: { run_id: run.id, step_id: id }, client: run.client };
-    const job = queue.create({ ...input, ...about, mode, profile, background: true }, call);
+    const job = queue.create({ ...input, ...about, mode, profile, from: run.from, background: true }, call);
     return { ...ready, status: 'queued', job_id: job.id };
   };
 }

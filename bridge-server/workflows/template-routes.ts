@@ -21,10 +21,10 @@ export function requireTemplate(template: Template | undefined, id: string): Tem
 }
 
 /** All that the agents will be told, for the person who approves it. */
-export function stepFields({ steps }: Template, profiles: Profiles): Field[] {
+export function stepFields({ steps }: Template, profiles: Profiles, from?: string): Field[] {
   return steps.flatMap(({ id, mode, profile, prompt, approval, needs }) => {
     const order = needs ? `after ${needs.join(', ') || 'nothing'}` : '';
-    const how = [`${mode} on ${profiles.describe(profile)}`, order, approval ? 'asks you first' : ''];
+    const how = [`${mode} on ${profiles.describe(profile, from)}`, order, approval ? 'asks you first' : ''];
     return [
       { label: `Step ${id}`, value: how.filter(Boolean).join('; ') },
       { label: 'Agent receives', value: prompt },

@@ -32,6 +32,8 @@ export interface Run {
   template: Template;
   inputs: Record<string, string>;
   client: string;
+  /** The folder of the shell that started it. */
+  from?: string;
   status: RunStatus;
   steps: RunStep[];
   created_at: string;
