@@ -71,7 +71,7 @@ test('a second session on the same limit turns the open question into one for bo
   const terminal = await (await startTmux(machine)).open(BRIDGEDECK);
   await terminal.shows('Approve and resume?');
   await limit('two');
-  await terminal.shows(/Withdrawn.*Continue 2 sessions.*Task one.*Task two.*\[y\/N\]/s);
+  await terminal.shows(/Withdrawn.*Continue 2 sessions.*…one: Task one.*…two: Task two.*\[y\/N\]/s);
   expect(outputOf(await machine.bridgedeck('status')).match(/ approve \S/g)).toEqual([' approve g']);
 });
 

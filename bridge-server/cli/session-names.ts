@@ -10,7 +10,8 @@ export function withTasks(action: ActionView, { actions, sessions }: Overview): 
   const tasks = keys.flatMap((key) => {
     const session = sessions.find((session) => session.key === key);
     if (!session?.task) return [];
-    return `${keys.length > 1 ? `${label(session.id).slice(0, 8)}: ` : ''}${label(session.task, 100)}`;
+    // Codex's ids begin with the time, so only their ends differ.
+    return `${keys.length > 1 ? `…${label(session.id).slice(-6)}: ` : ''}${label(session.task, 100)}`;
   });
   if (!tasks.length) return action;
   return { ...action, fields: [{ label: 'Working on', value: tasks.join('\n') }, ...action.fields] };
