@@ -158,6 +158,7 @@ test('a permission prompt is an action, and one that is denied or goes unanswere
   const unanswered = await runJob(machine, 'Run another', '--profile', 'hasty');
   expect(await jobReaches(relay, unanswered, 'paused')).toMatchObject({ paused_for: 'needs_you' });
   await told('needs you');
+  expect((await machine.bridgedeck('status')).stdout).toContain(`job show ${unanswered}`);
   expect(['allowed', 'unanswered'].map((name) => existsSync(join(machine.project, name)))).toEqual([true, false]);
   await expect.poll(async () => (await relay.overview()).actions).toEqual([]);
 });

@@ -1,4 +1,5 @@
 import type { Overview } from '../../shared/api.ts';
+import type { JobView } from '../../shared/jobs/api.ts';
 import type { Meter } from '../../shared/sessions/headroom.ts';
 import { FAILURE_WORDS, sessionName } from '../../shared/sessions/session.ts';
 import type { SessionView } from '../../shared/sessions/view.ts';
@@ -44,7 +45,11 @@ function meterRow({ source, name, used, resets_at }: Meter): string[] {
 }
 
 /** Each thing that only the person can move on, with the command that does it. */
-function waitingRows({ actions, handoffs, sessions, command }: Overview, projects: ListedProject[]): string[][] {
+function waitingRows(
+  { actions, handoffs, sessions, command }: Overview,
+  jobs: JobView[],
+  projects: ListedProject[],
+): string[][] {
   const covered = new Set(actions.flatMap(({ covers }) => covers));
   const taskOf = (session_key: string | null) => label(sessions.find(({ key }) => key === session_key)?.task ?? '', 40);
   return [
@@ -54,6 +59,9 @@ function waitingRows({ actions, handoffs, sessions, command }: Overview, project
     ...handoffs
       .filter(isResumable)
       .map(({ id, target, session_key }) => [`Approved for ${target}`, taskOf(session_key), `${command} resume ${id}`]),
+    ...jobs
+      .filter(({ paused_for }) => paused_for === 'needs_you')
+      .map(({ id, title }) => ['A job is parked', label(title, 40), `${command} job show ${id}`]),
     ...projects
       .filter(({ open_decisions }) => open_decisions)
       .map(({ id, name, open_decisions }) => [
@@ -69,15 +77,16 @@ const section = (heading: string, rows: string[][]) =>
 
 export async function status(common: Common): Promise<void> {
   const client = connectToRelay(common.paths);
-  const [overview, { projects }] = await Promise.all([
+  const [overview, { jobs }, { projects }] = await Promise.all([
     client.get<Overview>('overview'),
+    client.get<{ jobs: JobView[] }>('/v1/bridge/jobs?limit=200'),
     client.get<{ projects: ListedProject[] }>('deck/projects'),
   ]);
   const { sessions, actions, meters, paused } = overview;
   const parts = [
     describeSessions(overview),
     section('Plan usage', meters.map(meterRow)),
-    section('Waiting for you', waitingRows(overview, projects)),
+    section('Waiting for you', waitingRows(overview, jobs, projects)),
     pauseNotice(overview),
   ];
   answer(common, { sessions, actions, meters, paused }, parts.filter(Boolean).join('\n\n'));

@@ -57,7 +57,7 @@ export function forAudit(data: object): Record<string, unknown> {
 }
 
 export const noSuchJob = (id: string) =>
-  new Refusal('JOB_NOT_FOUND', `No job has the id ${JSON.stringify(id)}.`, 'GET /v1/bridge/jobs lists them.');
+  new Refusal('JOB_NOT_FOUND', `No job has the id ${JSON.stringify(id)}.`, '"bridgedeck job list" shows them.');
 
 export type Queue = ReturnType<typeof createQueue>;
 
