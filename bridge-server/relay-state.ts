@@ -25,7 +25,7 @@ export function relayState(
 ) {
   const journal = openJournal(db);
   const sessions = sessionTable(db, journal, config.recent_hours * HOUR);
-  const actions = actionTable(db);
+  const actions = actionTable(db, journal);
   const handoffs = handoffTable(db);
 
   function adapterOf(source: string): Adapter {

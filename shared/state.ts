@@ -16,7 +16,7 @@ export interface State {
   isPaused(): boolean;
   action(id: string): Action | undefined;
   /** Pending or approved, oldest first. */
-  openActions(): Action[];
+  openActions(): readonly Action[];
   handoff(id: string): Handoff | undefined;
   latestHandoff(sessionKey: string): Handoff | undefined;
   /** The handoff that made this session, as a fork or a transfer. */

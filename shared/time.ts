@@ -33,8 +33,12 @@ export function relative(time: string, now: number): string {
   return span > 0 ? `in ${duration(span)}` : `${duration(-span)} ago`;
 }
 
+// Made on first use, as loading the locale's data would slow every start.
+let clock: Intl.DateTimeFormat | undefined;
+
 /** "Sat 2 Jan, 18:45 CET", in this machine's zone. */
 export function clockTime(time: string): string {
   const day = { weekday: 'short', day: 'numeric', month: 'short' } as const;
-  return new Date(time).toLocaleString('en-GB', { ...day, hour: '2-digit', minute: '2-digit', timeZoneName: 'short' });
+  clock ??= new Intl.DateTimeFormat('en-GB', { ...day, hour: '2-digit', minute: '2-digit', timeZoneName: 'short' });
+  return clock.format(new Date(time));
 }
