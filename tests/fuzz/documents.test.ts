@@ -139,7 +139,12 @@ test('a chat request is refused or becomes a job', () => {
 
 test('a template is refused or saved in a form that is accepted again', () => {
   const first = { id: 'a', profile: 'p', prompt: 'Do {{input.x}}', mode: 'agent', approval: true };
-  const sample = { id: 't', inputs: ['x'], steps: [first, { ...first, id: 'b', prompt: '{{steps.a}}', needs: ['a'] }] };
+  const sample = {
+    id: 't',
+    description: 'Two steps',
+    inputs: ['x'],
+    steps: [first, { ...first, id: 'b', prompt: '{{steps.a}}', needs: ['a'] }],
+  };
   return fuzz(mutationsOf(sample), (draft) => {
     const template = checkTemplate(draft, ['p']);
     expect(checkTemplate(template, ['p'])).toEqual(template);
