@@ -58,6 +58,9 @@ test("no command prints an agent's escape codes or bidi marks, as text or as JSO
       expect(stdout + stderr, args.join(' ')).not.toMatch(OBEYED);
     }
   }
+  const { stdout: csv } = await machine.bridgedeck('costs', '--by', 'model', '--csv');
+  expect(csv).toContain('\\u{9b}');
+  expect(csv.replaceAll('\r\n', '\n')).not.toMatch(OBEYED);
   expect((await machine.json('job', 'show', answered.job_id)).result.text).toBe(TRICKS);
   expect((await machine.json('audit', 'export')).entries).toHaveLength((await machine.json('audit', 'verify')).entries);
 });

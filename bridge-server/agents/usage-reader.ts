@@ -23,7 +23,19 @@ export interface ModelResponse extends Circumstances, Quantities {
   copied: boolean;
 }
 
+/** What a file's lines have said so far. It is saved with the file's bookmark. */
+export interface Known extends Circumstances {
+  /** The latest response that had a line of its own. */
+  latest?: ModelResponse;
+  /** The tokens in the latest running total. */
+  runningTotal?: number;
+  /** The file continues another session. */
+  isFork?: boolean;
+}
+
 export const UNREADABLE = 'unreadable';
+
+export type Reading = ModelResponse | typeof UNREADABLE | undefined;
 
 /** How one vendor's files tell of tokens. */
 export interface UsageReader {
@@ -39,7 +51,7 @@ export interface UsageReader {
    */
   markers: string[];
   /** `known` is what the file's earlier lines said, and the place to note what this one says. */
-  read(line: Record<string, unknown>, known: Circumstances): ModelResponse | typeof UNREADABLE | undefined;
+  read(line: Record<string, unknown>, known: Known): Reading;
 }
 
 /** No response comes near it, and sums of it stay exact. */
@@ -53,7 +65,7 @@ export function countOf(value: unknown): number {
 }
 
 /** Nothing for a response that used nothing, such as an error that the CLI wrote itself. */
-export function checked(response: ModelResponse): ReturnType<UsageReader['read']> {
+export function checked(response: ModelResponse): Reading {
   const { id, at, input, output, cache_read, cache_write, cache_write_1h, web_searches } = response;
   const total = input + output + cache_read + cache_write + cache_write_1h + web_searches;
   if (total === 0) return undefined;

@@ -181,6 +181,38 @@ test("Codex's priority tier lasts until its settings change", async () => {
   expect((await ask()).totals.cost_usd).toBe(20 + 10);
 });
 
+const ROLLOUT = readFileSync(join(FIXTURES, 'codex/rollout-usage-limit.jsonl'), 'utf8').trim().split('\n');
+const WITHOUT_RECORDS = ROLLOUT.filter((line) => !line.includes('"token_usage_record"'));
+
+test('an older rollout, with running totals only, comes to what its records would, also once archived or resumed', async () => {
+  const totals = { input_tokens: 2000, cache_read_tokens: 1600, cache_write_tokens: 400, output_tokens: 200 };
+  const overflow = { total_token_usage: { total_tokens: 475_000 }, last_token_usage: { output_tokens: 50 } };
+  for (const line of [...WITHOUT_RECORDS, { type: 'event_msg', payload: { type: 'token_count', info: overflow } }]) {
+    append('sessions/old.jsonl', line);
+    await ask();
+  }
+  append('archived_sessions/old.jsonl', ...WITHOUT_RECORDS);
+  expect(await ask({ model: 'GPT-6.1-Sol' })).toMatchObject({ totals, skipped: { count: 0 } });
+  append('sessions/old.jsonl', ...ROLLOUT);
+  expect((await ask()).totals.output_tokens).toBe(400);
+});
+
+test("an older fork, whose responses cannot be told from its parent's, is named and not counted", async () => {
+  append('sessions/old.jsonl', ...WITHOUT_RECORDS);
+  const fork = append('sessions/fork.jsonl', { type: 'session_meta', payload: { id: 'fork' } }, ...WITHOUT_RECORDS);
+  const { totals, skipped } = await ask();
+  expect([totals.output_tokens, skipped.places[0]]).toEqual([200, expect.stringContaining(fork)]);
+});
+
+test("a handed-off thread's only response is on the plan whose limits follow it", async () => {
+  const header = { type: 'session_meta', payload: { id: 'moved', model_provider: 'openai' } };
+  const [record, count] = ROLLOUT.filter((line) => line.includes('"cached_input_tokens"'));
+  append('sessions/moved.jsonl', header, record);
+  const { cost_usd } = (await ask()).totals;
+  append('sessions/moved.jsonl', count);
+  expect((await ask()).totals).toMatchObject({ output_tokens: 50, shadow_usd: cost_usd, unknown_billing_usd: 0 });
+});
+
 test('an unknown model or tier is unpriced, never free, until a price in the config prices its history', async () => {
   append('one.jsonl', answer('a', { model: 'claude-haiku-4-5-turbo' }), answer('b'));
   append('one.jsonl', answer('c', { usage: { service_tier: 'constructor' } }));

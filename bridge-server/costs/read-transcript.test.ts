@@ -117,7 +117,8 @@ describe.each([
         expect({ responses, known: mark.known }).toEqual(parseInFull(reader, lines));
         expect(mark.unreadable).toBe(0);
         const outputs = lines.map((line) => usageOf(JSON.parse(line))?.output_tokens).filter(Boolean);
-        expect(responses.map(({ output }) => output).filter(Boolean)).toEqual(outputs);
+        const outputById = new Map(responses.map(({ id, output }) => [id, output]));
+        expect([...outputById.values()].filter(Boolean)).toEqual(outputs);
       }),
       RUNS,
     );

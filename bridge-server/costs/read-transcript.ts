@@ -2,7 +2,7 @@ import { hash } from 'node:crypto';
 import { STANDARD_TIER } from '../../shared/costs/prices.ts';
 import { fieldsOf } from '../agents/conversation-format.ts';
 import { LONGEST_LINE, parseJson, readBytes, readLinesSync } from '../agents/json-lines.ts';
-import { type Circumstances, type ModelResponse, UNREADABLE, type UsageReader } from '../agents/usage-reader.ts';
+import { type Known, type ModelResponse, type Reading, UNREADABLE, type UsageReader } from '../agents/usage-reader.ts';
 
 export const PLACES_SHOWN = 10;
 
@@ -19,7 +19,7 @@ export interface Bookmark {
   lines: number;
   /** Of the bytes before `offset`, to tell a file that has grown from one that was rewritten. */
   fingerprint: string;
-  known: Circumstances;
+  known: Known;
   unreadable: number;
   /** The numbers of the first few. */
   unreadable_lines: number[];
@@ -57,7 +57,7 @@ export function readTranscript(
     bytes[bytes.length - 1] === CLOSING_BRACE &&
     !markers.some((marker) => bytes.includes(marker));
 
-  function read(bytes: Buffer): ReturnType<UsageReader['read']> {
+  function read(bytes: Buffer): Reading {
     if (isOfNoUse(bytes)) return undefined;
     const text = bytes.toString().trim();
     const line = text && parseJson(text);

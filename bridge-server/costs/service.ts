@@ -16,8 +16,8 @@ import { costRoutes } from './routes.ts';
 
 export interface Costs {
   routes: Route[];
-  /** Reads what is new in the agents' files first. */
-  report(query: CostQuery): Promise<CostReport>;
+  /** Reads what is new in the agents' files first. `only` is the one project that the caller may see. */
+  report(query: CostQuery, only?: string): Promise<CostReport>;
   /** Replaces the earlier one. */
   attribute(attribution: Attribution): void;
 }
@@ -99,7 +99,7 @@ export function startCosts(parts: FeatureParts & { adapters: Adapter[] }): Costs
         setImmediate(refresh);
       },
     }),
-    report: (query) => answer({ query }),
+    report: (query, only) => answer({ query, only }),
 
     attribute(next) {
       if (JSON.stringify(next) === JSON.stringify(attribution ?? NO_ATTRIBUTION)) return;

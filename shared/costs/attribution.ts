@@ -1,5 +1,5 @@
 import { isWithin } from '../directories.ts';
-import { plainModel } from './prices.ts';
+import { isModel } from './prices.ts';
 import type { Attribution } from './report.ts';
 import type { Rule } from './settings.ts';
 
@@ -17,7 +17,7 @@ export interface Origin {
 function matches(rule: Rule, { directory, model, source }: Origin): boolean {
   return (
     (!rule.directory || isWithin(directory, rule.directory)) &&
-    (!rule.model || rule.model === model || rule.model === plainModel(model)) &&
+    (!rule.model || isModel(model, rule.model)) &&
     (!rule.source || rule.source === source)
   );
 }

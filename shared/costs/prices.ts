@@ -21,6 +21,10 @@ export function plainModel(model: string): string {
     .replace(/(?:[-@]\d{4}-?\d\d-?\d\d)?(?:-latest|-v\d(?::\d)?)?(?:\[1m\])?$/, '');
 }
 
+/** Whether a person's `name` means this model, in full or plain, in any case. */
+export const isModel = (model: string, name: string) =>
+  [model.toLowerCase(), plainModel(model)].includes(name.toLowerCase());
+
 const own = <T>(record: Record<string, T> | undefined, key: string) =>
   record && Object.hasOwn(record, key) ? record[key] : undefined;
 

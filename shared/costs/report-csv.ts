@@ -1,3 +1,4 @@
+import { visible } from '../text.ts';
 import { toCsv } from './csv.ts';
 import type { CostReport } from './report.ts';
 
@@ -18,6 +19,6 @@ const COLUMNS = [
 export function reportCsv({ query, rows }: CostReport): string {
   return toCsv([
     [query.by, ...COLUMNS],
-    ...rows.map((row) => [row.key, ...COLUMNS.map((name) => row[name] ?? 'unpriced')]),
+    ...rows.map((row) => [visible(row.key), ...COLUMNS.map((name) => row[name] ?? 'unpriced')]),
   ]);
 }

@@ -1,6 +1,6 @@
 import type { Days } from './calendar.ts';
 import { type Money, toUsd } from './money.ts';
-import { plainModel } from './prices.ts';
+import { isModel } from './prices.ts';
 import type { CostQuery, CostReport, CostTotals } from './report.ts';
 
 /** The key of the row for costs that have no project, session or label. */
@@ -75,7 +75,7 @@ export function select(entries: Entry[], { from, to, project, labels, model, ses
       (!from || entry.day >= from) &&
       (!to || entry.day <= to) &&
       (project === undefined || (entry.project ?? NONE) === project) &&
-      (!model || entry.model === model || plainModel(entry.model) === model) &&
+      (!model || isModel(entry.model, model)) &&
       (!session || (entry.session ?? NONE) === session) &&
       labels.every((label) => entry.labels.includes(label)),
   );
