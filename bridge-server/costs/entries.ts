@@ -6,7 +6,8 @@ import { isWithin } from '../../shared/directories.ts';
 import type { Billing } from '../../shared/sessions/session.ts';
 import { DAY } from '../../shared/time.ts';
 import type { Config } from '../setup/config.ts';
-import { coveredSpans, fromNanos, importSums } from './import-sums.ts';
+import { allCovered } from './covered.ts';
+import { fromNanos, importSums } from './import-sums.ts';
 import type { Ledger } from './ledger.ts';
 import { allCircumstances, membersOf, responseSums, type StoredCircumstances } from './response-table.ts';
 
@@ -67,7 +68,7 @@ function figuresOf(used: Quantities, tariff: Tariff, billing: Billing, isOnABill
 function tokenEntries(reckoning: Reckoning, start: number, end: number): Entry[] {
   const { ledger, config, calendar } = reckoning;
   const described = describeAll(reckoning);
-  const covered = Map.groupBy(coveredSpans(ledger), ({ vendor }) => vendor);
+  const covered = Map.groupBy(allCovered(ledger), ({ vendor }) => vendor);
   const tariffsOn = tariffLookUp(config.costs.prices);
 
   return responseSums(ledger, start, end).flatMap((sum) => {
@@ -76,7 +77,8 @@ function tokenEntries(reckoning: Reckoning, start: number, end: number): Entry[]
     const { place, billing, vendor, tier } = description;
     const { above, usual, long } = tariffsOn(place.model, tier, sum.at);
     const bills = covered.get(vendor) ?? [];
-    const isUniform = sum.largest_prompt <= above && !bills.some(({ end }) => sum.at < end && end < sum.at + QUARTER);
+    const isInside = (time: number) => sum.at < time && time < sum.at + QUARTER;
+    const isUniform = sum.largest_prompt <= above && !bills.some(({ start, end }) => isInside(start) || isInside(end));
     const figures = sumFigures(
       (isUniform ? [sum] : membersOf(ledger, sum)).map((used) => {
         const isOnABill = bills.some(({ start, end }) => start <= used.at && used.at < end);

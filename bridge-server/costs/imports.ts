@@ -1,11 +1,12 @@
-import { hash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import { toUsd } from '../../shared/costs/money.ts';
 import type { CostImport } from '../../shared/costs/report.ts';
 import type { Statement, StatementLine } from '../../shared/costs/statement.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { label } from '../../shared/text.ts';
 import { iso } from '../../shared/time.ts';
-import { fromNanos, linesInSlots, sumImports, toNanos } from './import-sums.ts';
+import { coveredBy } from './covered.ts';
+import { fromNanos, replaceEarlierLines, sumImports, toNanos } from './import-sums.ts';
 import type { Ledger } from './ledger.ts';
 
 const ROWS_NAMED = 100;
@@ -17,10 +18,20 @@ export interface ReadyImport {
   lines: StatementLine[];
 }
 
-export function readyImport(name: string, { kind, format, lines, unreadable, left_out }: Statement): ReadyImport {
+/** Shorter, and it keeps customers' names out of the ledger. */
+const digest = (key: string) => hash('sha256', key, 'base64').slice(0, 16);
+
+export function readyImport(name: string, statement: Statement): ReadyImport {
+  const { kind, format, unreadable, left_out } = statement;
+  const lines = statement.lines.map((line) => ({
+    ...line,
+    slot: digest(line.slot),
+    account: line.account && digest(line.account),
+  }));
+  const contents = lines.reduce((sum, line) => sum.update(JSON.stringify(line)), createHash('sha256'));
   const days = lines.map(({ at }) => at.slice(0, 10)).sort();
   const summary = {
-    id: hash('sha256', JSON.stringify(lines)).slice(0, 12),
+    id: contents.digest('hex').slice(0, 12),
     name: label(name),
     kind,
     format,
@@ -46,11 +57,15 @@ const take = (ledger: Ledger, id: string) =>
 function insert(ledger: Ledger, { summary, lines }: ReadyImport): CostImport {
   // The same lines again are the newest word on their charges, but say nothing of the time since they were first read.
   const imported_at = take(ledger, summary.id)?.imported_at ?? summary.imported_at;
-  const doc = { ...summary, imported_at, replaced: linesInSlots(ledger, lines) };
-  const added = ledger.sql('INSERT INTO imports (id, doc) VALUES (?, ?)').run(doc.id, JSON.stringify(doc));
-  const save = ledger.sql('INSERT INTO import_lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)');
-  for (const { slot, kind, at, vendor, item, project, labels, usd } of lines)
-    save.run(added.lastInsertRowid, slot, kind, at, vendor, item, project, JSON.stringify(labels), toNanos(usd));
+  const covered = JSON.stringify(coveredBy(lines, Date.parse(imported_at)));
+  const number = Number(
+    ledger.sql(`INSERT INTO imports VALUES (NULL, ?, '', ?)`).run(summary.id, covered).lastInsertRowid,
+  );
+  const save = ledger.sql('INSERT INTO import_lines VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
+  for (const { slot, account, kind, at, vendor, item, project, labels, usd } of lines)
+    save.run(number, slot, account, kind, at, vendor, item, project, JSON.stringify(labels), toNanos(usd));
+  const doc = { ...summary, imported_at, replaced: replaceEarlierLines(ledger, number) };
+  ledger.sql('UPDATE imports SET doc = ? WHERE number = ?').run(JSON.stringify(doc), number);
   sumImports(ledger);
   return doc;
 }

@@ -306,6 +306,43 @@ test('a restated bill replaces the earlier one until it is removed, and an impor
   expect(await spend()).toBe(0.3);
 });
 
+const focusBill = (...rows: string[]) =>
+  [
+    'ProviderName,SubAccountId,ServiceName,BilledCost,ChargePeriodStart,ChargePeriodEnd',
+    ...rows.map((row) => `AWS,${row}`),
+  ].join('\n');
+
+test("a charge that a restated bill drops is gone, but not another part's, account's or day's", async () => {
+  const spend = async () => (await ask()).totals.spend_usd;
+  const bill = (...charges: string[]) => importText(focusBill(...charges.map((charge) => `${charge},2027-01-02,`)));
+  importText(
+    focusBill(...['a,S3,1', 'a,EC2,2', 'a,RDS,4', 'b,S3,8'].map((row) => `${row},2027-01-02,`), 'a,S3,16,2027-01-01,'),
+  );
+  bill('a,SQS,32', 'a,SES,64');
+  expect(await spend()).toBe(127);
+  for (const _ of ['once', 'again']) {
+    expect(bill('a,S3,1', 'a,EC2,2').replaced).toEqual({ lines: 3, usd: 7 });
+    expect(await spend()).toBe(123);
+  }
+  removeImport(ledger, listImports(ledger)[0].id);
+  expect(await spend()).toBe(127);
+  bill('a,S3,1');
+  expect(await spend()).toBe(127);
+});
+
+test.each([
+  ['storage alone', focusBill('a,S3,1,2027-01-02,2027-01-03'), 6],
+  ['an earlier hour', focusBill('a,Amazon Bedrock,1,2027-01-02T10:00Z,2027-01-02T11:00Z'), 6],
+  ['a later hour', focusBill('a,Amazon Bedrock,1,2027-01-02T12:05Z,2027-01-02T13:05Z'), 6],
+  ['a day in another zone', focusBill('a,Amazon Bedrock,1,2027-01-01T18:30Z,2027-01-02T18:30Z'), 1],
+  ['a month in one line', focusBill('a,Amazon Bedrock,1,2027-01-01,2027-02-01'), 1],
+  ['a month in a table', 'date,vendor,item,cost\nJan 2027,aws,Bedrock,1', 1],
+])("a cloud's bill for %s neither hides nor doubles $5 of tokens at noon", async (_, bill, spend) => {
+  append('one.jsonl', { ...KEY, provider: 'bedrock' }, answer('a'));
+  importText(bill, { kind: 'cloud' });
+  expect((await ask()).totals.spend_usd).toBe(spend);
+});
+
 test('a cap tells of each threshold once in a period, and a plan never fills a cap on spend', async () => {
   const caps = [{ name: 'Week', period: 'week', limit_usd: 12.5 }];
   const alertsAfter = async (id: string, timestamp: string) => {

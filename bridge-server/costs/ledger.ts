@@ -29,17 +29,21 @@ const MIGRATIONS = [
     path TEXT PRIMARY KEY, version TEXT NOT NULL, unreadable INTEGER NOT NULL, doc TEXT NOT NULL
   ) STRICT;
 
-  CREATE TABLE imports (number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, doc TEXT NOT NULL) STRICT;
+  CREATE TABLE imports (
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, doc TEXT NOT NULL, covered TEXT NOT NULL
+  ) STRICT;
   CREATE TABLE import_lines (
     import INTEGER NOT NULL REFERENCES imports ON DELETE CASCADE,
     slot TEXT NOT NULL,
+    account TEXT,
     kind TEXT NOT NULL,
     at TEXT NOT NULL,
     vendor TEXT NOT NULL,
     item TEXT NOT NULL,
     project TEXT,
     labels TEXT NOT NULL,
-    nano_usd INTEGER NOT NULL
+    -- Null where the import dropped the charge.
+    nano_usd INTEGER
   ) STRICT;
   CREATE INDEX lines_by_slot ON import_lines (slot, import);
   CREATE TABLE import_sums (doc TEXT NOT NULL) STRICT;

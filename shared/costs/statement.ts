@@ -36,16 +36,18 @@ export type StatementOptions = z.infer<typeof statementOptions>;
 
 /** One line of a bill or of a revenue export. */
 export interface StatementLine {
-  /** The same each time that this line is imported, from whichever file. A later import replaces the earlier one. */
-  id: string;
   /**
    * What was charged and when, without the amount. An import replaces all earlier lines in each slot that it has,
    * because a restated bill may tell the same charge in fewer rows.
    */
   slot: string;
+  /** Whose lines a file lists in full, so that one which it no longer has was dropped. Null where it may be a selection. */
+  account: string | null;
   kind: (typeof STATEMENT_KINDS)[number];
   /** An ISO day where the file has only a day, else an ISO time in UTC. */
   at: string;
+  /** The end of the period that it is for, in ms. */
+  until: number;
   /** In lower case, such as `aws`, `anthropic` or `openai`. */
   vendor: string;
   /** The service, model or product. */

@@ -94,7 +94,7 @@ describe('formats', () => {
 
 describe('importing again', () => {
   test('identical rows both count', () => {
-    expect(new Set(readStatement(fixture('revenue')).lines.map((line) => line.id)).size).toBe(4);
+    expect(readStatement(fixture('revenue')).lines).toHaveLength(4);
   });
 
   test('a bill that went through a German spreadsheet keeps its lines', () => {

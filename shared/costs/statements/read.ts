@@ -1,9 +1,8 @@
-import { sha256 } from '@noble/hashes/sha2.js';
-import { bytesToHex, utf8ToBytes } from '@noble/hashes/utils.js';
 import type * as z from 'zod';
 import { parse } from '../../parse.ts';
 import { Refusal } from '../../refusal.ts';
 import { label } from '../../text.ts';
+import { DAY } from '../../time.ts';
 import {
   MAX_STATEMENT_BYTES,
   type Statement,
@@ -70,26 +69,24 @@ function kindOf(format: Format, header: Header, { kind }: StatementOptions): Sta
 
 function lineMaker(format: Format, kind: Statement['kind'], options: StatementOptions) {
   const tidy = remembered<string, string>(label);
-  const filled = new Map<string, number>();
+  const endOfDay = remembered((at: string) => Date.parse(at.slice(0, 10)) + DAY);
   // Of the options, only those that say whose file it is: importing again is how a project or a label is corrected.
   const source = [format.name, kind, options.account, format.kind ? undefined : options.vendor];
-  return (entry: Entry): StatementLine => {
-    const identity = JSON.stringify([source, entry.identity]).normalize('NFKC').toLowerCase().replaceAll(' ', '');
-    const slot = bytesToHex(sha256(utf8ToBytes(identity)).subarray(0, 12));
-    const count = (filled.get(slot) ?? 0) + 1;
-    filled.set(slot, count);
-    return {
-      id: `${slot}-${count}`,
-      slot,
-      kind,
-      at: entry.at,
-      vendor: options.vendor ?? (tidy(entry.vendor) || 'other'),
-      item: tidy(entry.item),
-      usd: entry.usd,
-      project: tidy(entry.project ?? '') || (options.project ?? null),
-      labels: [...new Set([...options.labels, ...(entry.labels ?? [])])],
-    };
-  };
+  const keyOf = (parts: Entry['identity']) =>
+    JSON.stringify([source, parts]).normalize('NFKC').toLowerCase().replaceAll(' ', '');
+  const accountOf = remembered((name: string) => keyOf([name]));
+  return (entry: Entry): StatementLine => ({
+    slot: keyOf(entry.identity),
+    account: entry.account ? accountOf(entry.account.join('\n')) : null,
+    kind,
+    at: entry.at,
+    until: entry.until ?? endOfDay(entry.at),
+    vendor: options.vendor ?? (tidy(entry.vendor) || 'other'),
+    item: tidy(entry.item),
+    usd: entry.usd,
+    project: tidy(entry.project ?? '') || (options.project ?? null),
+    labels: [...new Set([...options.labels, ...(entry.labels ?? [])])],
+  });
 }
 
 function unknownColumns(text: string): Refusal {

@@ -7,16 +7,10 @@ const START = ['chargeperiodstart'];
 const END = ['chargeperiodend'];
 const PROVIDER = ['providername', 'serviceprovidername', 'provider'];
 const SERVICE = ['servicename'];
-const DIMENSIONS = [
-  'billingaccountid',
-  'subaccountid',
-  'regionid',
-  'resourceid',
-  'skuid',
-  'chargecategory',
-  'chargeclass',
-  'chargedescription',
-].map((name) => [name]);
+const ACCOUNTS = [['billingaccountid'], ['subaccountid']];
+const DIMENSIONS = ['regionid', 'resourceid', 'skuid', 'chargecategory', 'chargeclass', 'chargedescription'].map(
+  (name) => [name],
+);
 
 const VENDORS: [RegExp, string][] = [
   [/^(aws|amazon)/, 'aws'],
@@ -39,12 +33,14 @@ export const focus: Format = {
   numberColumns: [...COST, 'effectivecost', 'listcost', 'contractedcost', 'listunitprice', 'consumedquantity'],
   read(row) {
     const start = row.date(START).time;
-    const wholeDays = start % DAY === 0 && (!row.text(END) || row.date(END).time - start >= DAY - MINUTE);
+    const until = row.text(END) ? row.date(END).time : undefined;
+    const wholeDays = start % DAY === 0 && (!until || until - start >= DAY - MINUTE);
     const provider = row.text(PROVIDER).toLowerCase();
     const vendor = VENDORS.find(([pattern]) => pattern.test(provider))?.[1] ?? (provider || 'cloud');
     // A correction to a closed month comes in a later billing period, under the dates of the charge it corrects.
     const corrects =
       row.text(['chargeclass']) && row.text(['billingperiodstart']) && row.date(['billingperiodstart']).time;
+    const account = [vendor, `${corrects}`, ...ACCOUNTS.map((column) => asSaved(row.text(column)))];
     return [
       {
         at: wholeDays ? utcDay(start) : iso(start),
@@ -52,10 +48,11 @@ export const focus: Format = {
         item: row.text(SERVICE) || row.text(['chargedescription']),
         usd: row.usd(COST, ['billingcurrency']),
         ...row.tags(['tags']),
+        until,
+        account,
         identity: [
-          vendor,
+          ...account,
           Math.floor(start / MINUTE),
-          corrects,
           row.text(SERVICE),
           ...DIMENSIONS.map((column) => asSaved(row.text(column))),
         ],

@@ -15,6 +15,10 @@ export interface Cells {
 export interface Entry extends Pick<StatementLine, 'at' | 'vendor' | 'item' | 'usd'>, Partial<Tags> {
   /** What tells this charge from the others in any export. Never the amount, which a later export may correct. */
   identity: (string | number)[];
+  /** Only where an export lists all of an account's charges. */
+  account?: string[];
+  /** By default the end of its day. */
+  until?: number;
 }
 
 export interface Format {

@@ -1,3 +1,5 @@
+import { DAY } from '../../../time.ts';
+import { daysOfMonth } from '../../calendar.ts';
 import type { Format } from './format.ts';
 import { paidAt, unpaid } from './payments.ts';
 
@@ -8,6 +10,8 @@ const REFUNDED = ['amountrefunded', 'refunded'];
 const CURRENCY = ['currency', 'currencycode'];
 const ITEM = ['item', 'product', 'description', 'service', 'plan'];
 const LABELS = ['labels', 'label', 'tags'];
+/** Such as 2026-09 and Sep 2026. */
+const WHOLE_MONTH = /^(?:\d{4}-\d\d|\D*\d{4}\D*)$/;
 
 /** A table that a person keeps, or any export with a date and an amount. */
 export const plain: Format = {
@@ -30,6 +34,8 @@ export const plain: Format = {
     const amount = row.usd(AMOUNT, CURRENCY);
     const refund = row.text(REFUNDED) ? Math.abs(row.usd(REFUNDED, CURRENCY)) : 0;
     const usd = /^refund/i.test(row.text(['type'])) ? -Math.abs(amount) : amount - refund;
-    return [{ at, vendor, item, usd, project, labels: tags.labels, identity: [at.slice(0, 10), vendor, ...identity] }];
+    const until = WHOLE_MONTH.test(row.text(DATE)) ? Date.parse(daysOfMonth(at.slice(0, 7)).to) + DAY : undefined;
+    const line = { at, until, vendor, item, usd, project, labels: tags.labels };
+    return [{ ...line, account: [vendor, project], identity: [at.slice(0, 10), vendor, ...identity] }];
   },
 };
