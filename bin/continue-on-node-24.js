@@ -1,20 +1,27 @@
 import { spawn, spawnSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFile } from 'node:fs';
 import { isatty } from 'node:tty';
 import { fileURLToPath } from 'node:url';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
-/** Asks a candidate for its path, so that the relay is our own child and gets our signals. */
-function locate(program, args, options) {
+/** Asking npx takes most of a second, so its answer is kept beside the build. */
+const NOTE = here('../dist/node-24.path');
+
+/** Gives the path, so that the relay is our own child and gets our signals. */
+function askNpx() {
   const input = 'if (Number.parseInt(process.versions.node, 10) >= 24) console.log(process.execPath)';
-  return spawnSync(program, [...args, '-'], { input, encoding: 'utf8', ...options }).stdout?.trim();
+  const options = { input, encoding: 'utf8', cwd: here('.'), shell: process.platform === 'win32' };
+  const path = spawnSync('npx', ['--yes', 'node@24', '-'], options).stdout?.trim();
+  // Where the package is read-only, npx is asked each time.
+  if (path) writeFile(NOTE, path, () => {});
+  return path;
 }
 
 console.error(`Bridgedeck needs Node 24 or later, and this is ${process.versions.node}. Continuing on Node 24.`);
 
-const node =
-  locate(here('../node_modules/node/bin/node'), []) ||
-  locate('npx', ['--yes', 'node@24'], { cwd: here('.'), shell: process.platform === 'win32' });
+const known = [here('../node_modules/node/bin/node'), existsSync(NOTE) ? readFileSync(NOTE, 'utf8') : ''];
+const node = known.find((path) => existsSync(path)) ?? askNpx();
 
 if (!node) {
   console.error('`npx --yes node@24` could not fetch it. Install Node 24 from https://nodejs.org and try again.');

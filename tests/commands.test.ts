@@ -22,7 +22,7 @@ test('with no relay, or a wrong flag, a command fails with one line that names t
   await expectOneLineErrors(machine, [
     ...['status', 'open', 'tool get_session', 'token list', 'resume', 'reject h-1'].map((name) => [name, 'No relay']),
     ['audit verify', 'no database'],
-    ['stats', "unknown command 'stats'"],
+    ['stats', "unknown command 'stats' (Did you mean status?)"],
     ['status --jsno', '--jsno'],
     ['--port 70000', '--port'],
     ['--source vim', '--source'],

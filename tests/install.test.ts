@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync } from 'node:fs';
+import { cpSync, existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
@@ -81,6 +81,12 @@ test('in a fresh clone, npm start installs, builds and serves until Ctrl+C', asy
 test('the packed tarball installs and runs', async () => {
   const [{ filename }] = JSON.parse(await succeed(['npm', 'pack', '--json'], clone));
   await installAndServe('from-tarball', join(clone, filename));
+
+  const withoutNpx = join(machine.root, 'only-node');
+  mkdirSync(withoutNpx);
+  symlinkSync(join(machine.bin, 'node'), join(withoutNpx, 'node'));
+  const installed = join(machine.home, 'from-tarball/node_modules/.bin/bridgedeck');
+  expect((await machine.run([installed, '--version'], { env: { PATH: withoutNpx } })).code).toBe(0);
 });
 
 test('a git URL installs and runs', async () => {

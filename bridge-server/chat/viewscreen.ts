@@ -45,11 +45,7 @@ export function viewscreen({ core, deck, costs, actions }: ChatParts, caller: Ca
         byAttention(stateFor(core.state, caller).sessions().filter(needsAttention)).map((one) => viewSession(one, [])),
       all: <Kind extends keyof Entries>(kind: Kind) =>
         shown.flatMap(({ id }) => deck.entries(kind, id)).sort((a, b) => b.updated_at.localeCompare(a.updated_at)),
-      async costs(query) {
-        const report = await costs.report({ ...query, project: project ?? undefined, time_zone });
-        // Caps are those of all projects.
-        return caller?.project ? { ...report, caps: [] } : report;
-      },
+      costs: (query) => costs.report({ ...query, project: project ?? undefined, time_zone }, caller?.project),
       actions: () => actions.openTo(caller),
       finishedActions: () =>
         actions.log.newest(LATEST_OUTCOMES).filter((event) => isVisible(core.state, caller, event)),

@@ -1,5 +1,12 @@
-import { InvalidArgumentError, Option } from 'commander';
+import { Command, InvalidArgumentError, Option } from 'commander';
 import { common, list, program, repeated } from './program.ts';
+
+/** Commander suggests a near name only for a program that has no action of its own. */
+function refuseUnknown(name: string): void {
+  const plain = new Command().copyInheritedSettings(program);
+  for (const known of program.commands) plain.command(known.name());
+  plain.parse(['--', name], { from: 'user' });
+}
 
 function port(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
@@ -26,7 +33,7 @@ export function addRelayFlags(): void {
     .option('--demo', 'serve the demo, which has made-up sessions and touches no real state')
     .allowExcessArguments()
     .action(async ({ home: _home, json: _json, demo, ...flags }) => {
-      if (program.args[0]) program.error(`unknown command '${program.args[0]}'`);
+      if (program.args[0]) refuseUnknown(program.args[0]);
       if (demo) return (await import('../demo.ts')).demo(common(), flags);
       await (await import('../serve.ts')).serve(common(), flags);
     });
