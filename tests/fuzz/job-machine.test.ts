@@ -24,7 +24,7 @@ async function jobsOfARun({ core, db, table, queue, profiles }) {
   const onApproval = (action) => ({ actions: [spend(action)] });
   const gateway = createGateway(core, (text) => text, { [STEP_APPROVAL]: { onApproval } });
   const act = (change) => core.decide('test', (call) => ({ value: change(call), changes: {} }));
-  const { id: runId } = await act((call) => runs.start(TEMPLATE, {}, 'person', call));
+  const { id: runId } = await act((call) => runs.start(TEMPLATE, {}, { client: 'person' }, call));
 
   const jobs = () => table.page({ client: null, limit: 100, order: 'asc' });
   /** A worker keeps its fence, and may report long after its attempt was replaced. */
