@@ -1,53 +1,16 @@
-import { resolve } from 'node:path';
-import { calendarOf, type Days, daysOfMonth, utcDay } from '../../shared/costs/calendar.ts';
-import { type CostQuery, costQuery } from '../../shared/costs/report.ts';
-import { parse } from '../../shared/parse.ts';
-import { Refusal } from '../../shared/refusal.ts';
-import { DAY } from '../../shared/time.ts';
 import { openLedger } from '../costs/ledger.ts';
-import { catchUp, reckoningOf, report } from '../costs/report.ts';
+import { catchUp } from '../costs/scan.ts';
 import { usualHomes } from '../costs/transcript-files.ts';
-import { loadConfig } from '../setup/config.ts';
-import { type Common, print, printJson, warn } from './output.ts';
+import type { Flags } from './costs-report.ts';
+import type { Common } from './output.ts';
 
-interface Flags extends Days {
-  by?: string;
-  month?: string;
-  project?: string;
-  label?: string[];
-  model?: string;
-  session?: string;
-  timeZone?: string;
-  csv?: boolean;
-}
-
-function daysOf({ month, from, to, timeZone }: Flags): Days {
-  if (month === undefined) return { from, to };
-  if (from || to) throw new Refusal('INVALID_INPUT', '--month goes with neither --from nor --to.', 'Leave one out.');
-  if (/^\d{4}-(?:0[1-9]|1[0-2])$/.test(month)) return daysOfMonth(month);
-  const current = daysOfMonth(calendarOf(timeZone).dayOf(Date.now()).slice(0, 7));
-  if (month === 'this') return current;
-  if (month === 'last') return daysOfMonth(utcDay(Date.parse(current.from) - DAY).slice(0, 7));
-  throw new Refusal('INVALID_INPUT', `--month: ${JSON.stringify(month)} is no month.`, 'Give 2027-01, this or last.');
-}
-
-function queryOf(flags: Flags): CostQuery {
-  const { by, model, session, timeZone: time_zone, label: labels } = flags;
-  const project = flags.project && /^\.|[\\/]$/.test(flags.project) ? resolve(flags.project) : flags.project;
-  return parse(costQuery, { by, ...daysOf(flags), time_zone, project, labels, model, session }, 'See "costs --help".');
-}
-
-export async function showCosts({ paths, json }: Common, flags: Flags): Promise<void> {
-  if (json && flags.csv) throw new Refusal('INVALID_INPUT', '--csv does not go with --json.', 'Leave one out.');
-  const query = queryOf(flags);
-  const config = loadConfig(paths);
+export async function showCosts(common: Common, flags: Flags): Promise<void> {
   const homes = usualHomes();
-  using ledger = openLedger(paths.ledger);
-  const skipped = await catchUp(ledger, paths, homes);
-  const made = report(reckoningOf(ledger, config), { query }, skipped);
-  if (json) return printJson(made);
-  const { caveats, describeCosts } = await import('./costs-text.ts');
-  if (!flags.csv) return print(describeCosts(made, homes, paths.config));
-  process.stdout.write((await import('../../shared/costs/report-csv.ts')).reportCsv(made));
-  caveats(made, paths.config).forEach(warn);
+  using ledger = openLedger(common.paths.ledger);
+  // The schemas take as long to load as a thread takes to start.
+  const preparing = import('./costs-report.ts').then(({ prepareReport }) =>
+    prepareReport(common, flags, ledger, homes),
+  );
+  const [skipped, printReport] = await Promise.all([catchUp(ledger, common.paths, homes, preparing), preparing]);
+  await printReport(skipped);
 }

@@ -1,7 +1,15 @@
 import type { Attributor } from '../../shared/costs/attribution.ts';
 import { type Calendar, type Days, QUARTER, utcDay } from '../../shared/costs/calendar.ts';
-import { charge, type Quantities, STANDARD_TIER, type Tariff, tariffLookUp } from '../../shared/costs/prices.ts';
-import { type Entry, type Figures, NONE, noFigures, sumFigures } from '../../shared/costs/totals.ts';
+import {
+  charge,
+  QUANTITIES,
+  type Quantities,
+  STANDARD_TIER,
+  type Tariff,
+  tariffLookUp,
+} from '../../shared/costs/prices.ts';
+import { remembered } from '../../shared/costs/remembered.ts';
+import { type Entry, type Figures, NONE, noFigures } from '../../shared/costs/totals.ts';
 import { isWithin } from '../../shared/directories.ts';
 import type { Billing } from '../../shared/sessions/session.ts';
 import { DAY } from '../../shared/time.ts';
@@ -41,14 +49,18 @@ function describe(own: StoredCircumstances, ofSession: StoredCircumstances[], { 
   };
 }
 
-function describeAll(reckoning: Reckoning) {
-  const sessions = Map.groupBy(allCircumstances(reckoning.ledger), ({ session, id }) => session || id).values();
-  return new Map(
-    sessions.flatMap((ofSession) => ofSession.map((own) => [own.id, describe(own, ofSession, reckoning)])),
-  );
+/** Gives a function that describes the circumstances with an id. Most reports need only a few of them. */
+function describer(reckoning: Reckoning) {
+  const all = allCircumstances(reckoning.ledger);
+  const byId = new Map(all.map((own) => [own.id, own]));
+  const bySession = Map.groupBy(all, ({ session }) => session);
+  return remembered((id: number) => {
+    const own = byId.get(id);
+    return own && describe(own, (own.session && bySession.get(own.session)) || [own], reckoning);
+  });
 }
 
-function figuresOf(used: Quantities, tariff: Tariff, billing: Billing, isOnABill: boolean): Figures {
+function figuresOf({ used, tariff, isOnABill }: Lot, billing: Billing): Figures {
   const { amount, priced, unpriced } = charge(used, tariff);
   return {
     input_tokens: used.input,
@@ -65,28 +77,49 @@ function figuresOf(used: Quantities, tariff: Tariff, billing: Billing, isOnABill
   };
 }
 
+/** Responses of the same circumstances that are priced and dated alike. */
+interface Lot {
+  day: string;
+  tariff: Tariff;
+  isOnABill: boolean;
+  used: Quantities;
+}
+
+function addTo(lots: Lot[], next: Lot): void {
+  const { day, tariff, isOnABill } = next;
+  const lot = lots.findLast((lot) => lot.day === day && lot.tariff === tariff && lot.isOnABill === isOnABill);
+  if (!lot) lots.push(next);
+  else for (const name of QUANTITIES) lot.used[name] += next.used[name];
+}
+
 function tokenEntries(reckoning: Reckoning, start: number, end: number): Entry[] {
   const { ledger, config, calendar } = reckoning;
-  const described = describeAll(reckoning);
+  const descriptionOf = describer(reckoning);
   const covered = Map.groupBy(allCovered(ledger), ({ vendor }) => vendor);
   const tariffsOn = tariffLookUp(config.costs.prices);
 
-  return responseSums(ledger, start, end).flatMap((sum) => {
-    const description = described.get(sum.circumstances);
+  return [...Map.groupBy(responseSums(ledger, start, end), (sum) => sum.circumstances)].flatMap(([id, sums]) => {
+    const description = descriptionOf(id);
     if (!description) return [];
     const { place, billing, vendor, tier } = description;
-    const { above, usual, long } = tariffsOn(place.model, tier, sum.at);
     const bills = covered.get(vendor) ?? [];
-    const isInside = (time: number) => sum.at < time && time < sum.at + QUARTER;
-    const isUniform = sum.largest_prompt <= above && !bills.some(({ start, end }) => isInside(start) || isInside(end));
-    const figures = sumFigures(
-      (isUniform ? [sum] : membersOf(ledger, sum)).map((used) => {
+    const lots: Lot[] = [];
+    for (const sum of sums) {
+      const { above, usual, long } = tariffsOn(place.model, tier, sum.at);
+      const isInside = (time: number) => sum.at < time && time < sum.at + QUARTER;
+      const isUniform =
+        sum.largest_prompt <= above && !bills.some(({ start, end }) => isInside(start) || isInside(end));
+      for (const used of isUniform ? [sum] : membersOf(ledger, sum)) {
         const isOnABill = bills.some(({ start, end }) => start <= used.at && used.at < end);
-        return figuresOf(used, used.largest_prompt > above ? long : usual, billing, isOnABill);
-      }),
-    );
+        const tariff = used.largest_prompt > above ? long : usual;
+        addTo(lots, { day: calendar.dayOf(used.at), tariff, isOnABill, used });
+      }
+    }
     const name = (place.model || NONE) + (tier === STANDARD_TIER ? '' : ` (${tier})`);
-    return { ...place, day: calendar.dayOf(sum.at), figures, unpriced: figures.unpriced_tokens ? name : undefined };
+    return lots.map((lot) => {
+      const figures = figuresOf(lot, billing);
+      return { ...place, day: lot.day, figures, unpriced: figures.unpriced_tokens ? name : undefined };
+    });
   });
 }
 

@@ -6,7 +6,8 @@ import type { CostConfig } from './entries.ts';
 import { serveTasks } from './helpers.ts';
 import { addStagedImport, listImports, readyImport, stageImport } from './imports.ts';
 import { type Ledger, openLedger } from './ledger.ts';
-import { catchUp, keepAttribution, type Question, reckoningOf, report } from './report.ts';
+import { keepAttribution, type Question, reckoningOf, report } from './report.ts';
+import { catchUp } from './scan.ts';
 import { type AgentHome, usualHomes } from './transcript-files.ts';
 
 export interface Upload {

@@ -20,7 +20,8 @@ import { statePaths } from '../setup/paths.ts';
 import { takeAlerts } from './cap-alerts.ts';
 import { addImport, listImports, readyImport, removeImport } from './imports.ts';
 import { type Ledger, openLedger } from './ledger.ts';
-import { catchUp, keepAttribution, reckoningOf, report } from './report.ts';
+import { keepAttribution, reckoningOf, report } from './report.ts';
+import { catchUp } from './scan.ts';
 
 const FIXTURES = join(import.meta.dirname, '../../fixtures');
 const NOON = '2027-01-02T12:00:00.000Z';

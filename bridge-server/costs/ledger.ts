@@ -22,8 +22,11 @@ const MIGRATIONS = [
     cache_write INTEGER NOT NULL,
     cache_write_1h INTEGER NOT NULL,
     web_searches INTEGER NOT NULL,
-    -- In this order a report sums them without sorting.
+    -- In this order they are summed without sorting.
     PRIMARY KEY (circumstances, quarter, id)
+  ) STRICT, WITHOUT ROWID;
+  CREATE TABLE response_sums (
+    circumstances INTEGER NOT NULL, quarter INTEGER NOT NULL, doc TEXT NOT NULL, PRIMARY KEY (circumstances, quarter)
   ) STRICT, WITHOUT ROWID;
   CREATE TABLE bookmarks (
     path TEXT PRIMARY KEY, version TEXT NOT NULL, unreadable INTEGER NOT NULL, doc TEXT NOT NULL
@@ -74,6 +77,8 @@ export function openLedger(path: string) {
   db.sql('PRAGMA busy_timeout = 60000').get();
   // Closing syncs it, and a connection is open only for one task.
   db.sql('PRAGMA synchronous = NORMAL').run();
+  // Each commit of a scan touches most of the index of ids, and a checkpoint waits for the disk.
+  db.sql('PRAGMA wal_autocheckpoint = 8000').get();
   const revision = () => db.note<number>('revision') ?? 0;
 
   function transaction<T>(mode: 'IMMEDIATE' | 'DEFERRED', work: () => T): T {

@@ -4,24 +4,14 @@ import { PRICES_OF } from '../../shared/costs/price-table.ts';
 import { type Attribution, type CostQuery, type CostReport, NO_ATTRIBUTION } from '../../shared/costs/report.ts';
 import { rowsOf, select, totalsOf } from '../../shared/costs/totals.ts';
 import { Refusal } from '../../shared/refusal.ts';
-import type { Paths } from '../setup/paths.ts';
 import { meter } from './cap-meter.ts';
-import { collectCompletions } from './completions.ts';
 import { type CostConfig, entriesAround, type Reckoning } from './entries.ts';
 import type { Ledger } from './ledger.ts';
-import { scan } from './scan.ts';
-import type { AgentHome } from './transcript-files.ts';
 
 export interface Question {
   query: CostQuery;
   /** The id of the only project that the caller may see. */
   only?: string;
-}
-
-/** Reads what is new, and says what could not be read. */
-export function catchUp(ledger: Ledger, paths: Paths, homes: AgentHome[]): Promise<CostReport['skipped']> {
-  collectCompletions(ledger, paths.database);
-  return scan(ledger, homes);
 }
 
 export function keepAttribution(ledger: Ledger, attribution: Attribution): void {

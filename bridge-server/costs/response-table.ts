@@ -1,5 +1,5 @@
 import { QUARTER } from '../../shared/costs/calendar.ts';
-import { type Quantities, TOKEN_KINDS } from '../../shared/costs/prices.ts';
+import { QUANTITIES, type Quantities } from '../../shared/costs/prices.ts';
 import type { Circumstances, ModelResponse } from '../agents/usage-reader.ts';
 import type { Ledger } from './ledger.ts';
 
@@ -21,15 +21,24 @@ export interface ResponseSum extends Quantities {
   largest_prompt: number;
 }
 
-const QUANTITIES = [...TOKEN_KINDS, 'web_searches'];
-const COLUMNS = ['circumstances', 'quarter', 'seniority', 'at', ...QUANTITIES];
+const COLUMNS = ['id', 'circumstances', 'quarter', 'seniority', 'at', ...QUANTITIES];
 const PROMPT = 'input + cache_read + cache_write + cache_write_1h';
 
+const ADD_IF_NEW = `INSERT INTO responses (${COLUMNS}) VALUES (${COLUMNS.map(() => '?')}) ON CONFLICT DO NOTHING`;
+
 // A response's output count grows as it streams, so the highest is final. Among equals, the oldest file is the original.
-const KEEP_THE_BEST = `
-  INSERT INTO responses (id, ${COLUMNS}) VALUES (?, ${COLUMNS.map(() => '?')})
-  ON CONFLICT (id) DO UPDATE SET ${COLUMNS.map((name) => `${name} = excluded.${name}`)}
-  WHERE (excluded.output, excluded.seniority) >= (output, seniority)`;
+const TAKE_IF_NO_BETTER = `
+  DELETE FROM responses WHERE id = ? AND (output, seniority) <= (?, ?) RETURNING circumstances, quarter`;
+
+const IN_SPAN = 'circumstances = ? AND quarter BETWEEN ? AND ?';
+const FORGET_SUMS = `DELETE FROM response_sums WHERE ${IN_SPAN}`;
+const ADD_SUMS = `
+  INSERT INTO response_sums
+  SELECT circumstances, quarter, json_object(
+    'circumstances', circumstances, 'quarter', quarter, 'at', quarter * ${QUARTER}, 'largest_prompt', max(${PROMPT}),
+    ${QUANTITIES.map((name) => `'${name}', sum(${name})`)}
+  )
+  FROM responses WHERE ${IN_SPAN} GROUP BY quarter`;
 
 const A_COPY = -Number.MAX_SAFE_INTEGER;
 
@@ -51,40 +60,45 @@ function circumstancesId(ledger: Ledger, { source, response }: Sighting): number
 
 /** Only inside a transaction. Saving a response again, from any file, never counts it twice. */
 export function saveResponses(ledger: Ledger, sightings: Sighting[]): void {
-  const save = ledger.sql(KEEP_THE_BEST);
+  const statement = ledger.sql(ADD_IF_NEW);
+  const changed = new Map<number, [first: number, last: number]>();
+
+  function noteChange(circumstances: number, quarter: number): void {
+    const [first, last] = changed.get(circumstances) ?? [quarter, quarter];
+    changed.set(circumstances, [Math.min(first, quarter), Math.max(last, quarter)]);
+  }
+
+  function save({ response, born }: Sighting, circumstances: number): void {
+    const { id, at, copied, input, output, cache_read, cache_write, cache_write_1h, web_searches } = response;
+    const quarter = Math.floor(at / QUARTER);
+    const seniority = copied ? A_COPY : -born;
+    const counts = [input, output, cache_read, cache_write, cache_write_1h, web_searches];
+    const add = () => statement.run(id, circumstances, quarter, seniority, at, ...counts).changes;
+    if (!add()) {
+      const outdated = ledger.sql(TAKE_IF_NO_BETTER).get(id, output, seniority);
+      if (!outdated) return;
+      noteChange(Number(outdated.circumstances), Number(outdated.quarter));
+      add();
+    }
+    noteChange(circumstances, quarter);
+  }
+
   let previous: Sighting | undefined;
   let circumstances = 0;
   for (const sighting of sightings) {
     if (!previous || !isAlike(previous, sighting)) circumstances = circumstancesId(ledger, sighting);
     previous = sighting;
-    const { id, at, copied, input, output, cache_read, cache_write, cache_write_1h, web_searches } = sighting.response;
-    const [quarter, seniority] = [Math.floor(at / QUARTER), copied ? A_COPY : -sighting.born];
-    save.run(
-      id,
-      circumstances,
-      quarter,
-      seniority,
-      at,
-      input,
-      output,
-      cache_read,
-      cache_write,
-      cache_write_1h,
-      web_searches,
-    );
+    save(sighting, circumstances);
   }
-  if (sightings.length) ledger.revise();
+  // A year has a million responses, so they are summed now and not for each report.
+  for (const [id, span] of changed) for (const step of [FORGET_SUMS, ADD_SUMS]) ledger.sql(step).run(id, ...span);
+  if (changed.size) ledger.revise();
 }
 
 export const allCircumstances = (ledger: Ledger) =>
   ledger.docs<StoredCircumstances & { id: number }>(`SELECT json_set(doc, '$.id', id) AS doc FROM circumstances`);
 
-const SUMS = `
-  SELECT json_object(
-    'circumstances', circumstances, 'quarter', quarter, 'at', quarter * ${QUARTER}, 'largest_prompt', max(${PROMPT}),
-    ${QUANTITIES.map((name) => `'${name}', sum(${name})`)}
-  ) AS doc
-  FROM responses WHERE quarter BETWEEN ? AND ? GROUP BY circumstances, quarter`;
+const SUMS = 'SELECT doc FROM response_sums WHERE quarter BETWEEN ? AND ?';
 
 const MEMBERS = `
   SELECT json_object('at', at, 'largest_prompt', ${PROMPT}, ${QUANTITIES.map((name) => `'${name}', ${name}`)}) AS doc

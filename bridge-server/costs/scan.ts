@@ -1,6 +1,8 @@
 import { availableParallelism } from 'node:os';
 import { sep } from 'node:path';
 import type { CostReport } from '../../shared/costs/report.ts';
+import type { Paths } from '../setup/paths.ts';
+import { collectCompletions } from './completions.ts';
 import { startThread } from './helpers.ts';
 import type { Ledger } from './ledger.ts';
 import { PLACES_SHOWN } from './read-transcript.ts';
@@ -15,12 +17,12 @@ const MOST_BYTES_TO_SHARE_IN = 600e6;
 /** A third would take the process past 200 MB. */
 const MOST_THREADS = 2;
 
-async function scanOnThread(task: ScanTask): Promise<string[]> {
+function scanOnThread(task: ScanTask): Promise<string[]> {
   const thread = startThread<ScanTask, string[]>('scan-worker');
-  return thread.ask(task).finally(thread.stop);
+  return thread.ask(task).finally(() => void thread.stop());
 }
 
-async function readAll(ledger: Ledger, files: TranscriptFile[], newBytes: number): Promise<string[]> {
+async function readAll(ledger: Ledger, files: TranscriptFile[], newBytes: number, first: unknown): Promise<string[]> {
   // With the largest first, the threads finish together.
   files.sort((a, b) => b.size - a.size);
   const backlog: Backlog = { files, taken: new Int32Array(new SharedArrayBuffer(4)) };
@@ -28,7 +30,7 @@ async function readAll(ledger: Ledger, files: TranscriptFile[], newBytes: number
   const takesPart = newBytes <= MOST_BYTES_TO_SHARE_IN;
   const length = takesPart ? threads - 1 : threads;
   const others = Array.from({ length }, () => scanOnThread({ ledger: ledger.path, backlog }));
-  const own = takesPart ? Promise.try(() => scanFiles(ledger, backlog)) : [];
+  const own = Promise.resolve(first).then(() => (takesPart ? scanFiles(ledger, backlog) : []));
   return (await Promise.all([...others, own])).flat();
 }
 
@@ -47,8 +49,17 @@ function skippedIn(ledger: Ledger, wholeFiles: string[]): CostReport['skipped'] 
 /** A file that has not grown was rewritten. */
 const unreadBytes = (size: number, offset: number) => (size > offset ? size - offset : size);
 
-/** Brings the ledger up to date with the agents' files, and says what in them could not be read. */
-export async function scan(ledger: Ledger, homes: AgentHome[]): Promise<CostReport['skipped']> {
+/**
+ * Brings the ledger up to date with completions and the agents' files, and says what could not be read. This thread
+ * waits for `first` before it joins in, so that the caller can load its own code while the others start.
+ */
+export async function catchUp(
+  ledger: Ledger,
+  paths: Paths,
+  homes: AgentHome[],
+  first?: Promise<unknown>,
+): Promise<CostReport['skipped']> {
+  collectCompletions(ledger, paths.database);
   const marks = ledger.sql(`SELECT path, version, doc ->> 'offset' AS offset FROM bookmarks`).all();
   const earlier = new Map(marks.map((mark) => [String(mark.path), mark]));
   const { roots, files, unreadable } = listTranscripts(homes);
@@ -66,5 +77,5 @@ export async function scan(ledger: Ledger, homes: AgentHome[]): Promise<CostRepo
     (sum, { path, size }) => sum + unreadBytes(size, Number(earlier.get(path)?.offset ?? 0)),
     0,
   );
-  return skippedIn(ledger, [...unreadable, ...(await readAll(ledger, changed, newBytes))]);
+  return skippedIn(ledger, [...unreadable, ...(await readAll(ledger, changed, newBytes, first))]);
 }

@@ -1,6 +1,7 @@
 import { Refusal } from '../refusal.ts';
 import { label } from '../text.ts';
 import { DAY, iso, MINUTE } from '../time.ts';
+import { remembered } from './remembered.ts';
 import type { Cap } from './settings.ts';
 
 /** Every zone's midnight falls on a quarter of an hour, so sums by quarter serve them all. */
@@ -28,17 +29,12 @@ export type Calendar = ReturnType<typeof calendarOf>;
 /** Days as they are in a zone, by default this machine's. */
 export function calendarOf(timeZone?: string) {
   const format = offsetFormat(timeZone);
-  const offsets = new Map<number, number>();
 
-  function offsetAt(time: number): number {
-    let offset = offsets.get(time);
-    if (offset === undefined) {
-      const [, sign = '+', hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(format.format(time)) ?? [];
-      offset = (sign === '-' ? -MINUTE : MINUTE) * (Number(hours) * 60 + Number(minutes));
-      offsets.set(time, offset);
-    }
-    return offset;
-  }
+  const offsetAt = remembered((time: number) => {
+    const [, sign = '+', hours = 0, minutes = 0] = /GMT([+-])(\d\d):(\d\d)/.exec(format.format(time)) ?? [];
+    return (sign === '-' ? -MINUTE : MINUTE) * (Number(hours) * 60 + Number(minutes));
+  });
+  const nameOfDay = remembered((number: number) => utcDay(number * DAY));
 
   return {
     // A TZ variable that names no zone leaves it undefined, and the clock in UTC.
@@ -47,7 +43,8 @@ export function calendarOf(timeZone?: string) {
     dayOf(time: number): string {
       // Asking is slow, and the offset is the same all day unless the clocks change.
       const midnight = Math.floor(time / DAY) * DAY;
-      return utcDay(time + offsetAt(offsetAt(midnight) === offsetAt(midnight + DAY) ? midnight : time));
+      const offset = offsetAt(offsetAt(midnight) === offsetAt(midnight + DAY) ? midnight : time);
+      return nameOfDay(Math.floor((time + offset) / DAY));
     },
   };
 }

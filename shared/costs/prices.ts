@@ -1,3 +1,4 @@
+import { lookUp } from '../parse.ts';
 import { DAY } from '../time.ts';
 import { utcDay } from './calendar.ts';
 import { type Money, scaled } from './money.ts';
@@ -7,10 +8,11 @@ import type { CostSettings, Price } from './settings.ts';
 type Overrides = CostSettings['prices'];
 
 export const TOKEN_KINDS = ['input', 'output', 'cache_read', 'cache_write', 'cache_write_1h'] as const;
+export const QUANTITIES = [...TOKEN_KINDS, 'web_searches'] as const;
 export const STANDARD_TIER = 'standard';
 
 /** No token is of two kinds. */
-export type Quantities = Record<(typeof TOKEN_KINDS)[number] | 'web_searches', number>;
+export type Quantities = Record<(typeof QUANTITIES)[number], number>;
 
 /** The model's own name, without what a cloud, a gateway or a snapshot adds to it. */
 export function plainModel(model: string): string {
@@ -25,9 +27,6 @@ export function plainModel(model: string): string {
 export const isModel = (model: string, name: string) =>
   [model.toLowerCase(), plainModel(model)].includes(name.toLowerCase());
 
-const own = <T>(record: Record<string, T> | undefined, key: string) =>
-  record && Object.hasOwn(record, key) ? record[key] : undefined;
-
 function inForce(periods: Price[] | undefined, day: string): Price | undefined {
   const start = ({ from = '' }: Price) => from;
   const begun = periods?.filter((period) => start(period) <= day);
@@ -37,7 +36,7 @@ function inForce(periods: Price[] | undefined, day: string): Price | undefined {
 /** A model's price on a day in UTC, by default today. Undefined when it has none: a similar name is never tried. */
 export function priceOf(model: string, overrides: Overrides = {}, day = utcDay(Date.now())) {
   const plain = plainModel(model);
-  const candidates = [own(overrides, model), own(overrides, plain), own(PRICE_TABLE, plain)];
+  const candidates = [lookUp(overrides, model), lookUp(overrides, plain), lookUp(PRICE_TABLE, plain)];
   return candidates.map((periods) => inForce(periods, day)).find(Boolean);
 }
 
@@ -60,7 +59,7 @@ export type Tariff = Partial<Record<keyof Quantities, Money>>;
 
 /** `tier` may join several, as in `fast+us`. */
 export function tariffOf(price: Price | undefined, tier: string, promptTokens: number): Tariff {
-  const factorOf = (name: string) => (name === STANDARD_TIER ? 1 : (own(price?.tiers, name) ?? NaN));
+  const factorOf = (name: string) => (name === STANDARD_TIER ? 1 : (lookUp(price?.tiers ?? {}, name) ?? NaN));
   const factor = tier.split('+').reduce((product, name) => product * factorOf(name), 1);
   if (!price || Number.isNaN(factor)) return {};
   const rates = price.long_context && promptTokens > price.long_context.above ? price.long_context : price;
@@ -78,7 +77,7 @@ export function tariffOf(price: Price | undefined, tier: string, promptTokens: n
 export function tariffLookUp(overrides: Overrides) {
   const found = new Map<string, { above: number; usual: Tariff; long: Tariff }>();
   return (model: string, tier: string, time: number) => {
-    const key = JSON.stringify([model, tier, Math.floor(time / DAY)]);
+    const key = `${Math.floor(time / DAY)}\n${tier}\n${model}`;
     let tariffs = found.get(key);
     if (!tariffs) {
       const price = priceOf(model, overrides, utcDay(time));

@@ -48,7 +48,7 @@ export interface Entry {
 
 export type Filter = Days & Pick<CostQuery, 'project' | 'labels' | 'model' | 'session'>;
 
-export function sumFigures(parts: Figures[]): Figures {
+function sumFigures(parts: Figures[]): Figures {
   const total = noFigures();
   for (const figures of parts) {
     for (const name of COUNTS) total[name] += figures[name];

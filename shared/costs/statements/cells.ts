@@ -1,9 +1,9 @@
+import { remembered } from '../remembered.ts';
 import type { StatementOptions } from '../statement.ts';
 import { amounts } from './amounts.ts';
 import { currencyInHeading, currencyInTitle, dollarRate } from './currency.ts';
 import { dates, type Moment } from './dates.ts';
 import type { Cells, Format } from './formats/format.ts';
-import { remembered } from './remembered.ts';
 import { cellAt, type Names, type Row } from './row.ts';
 import { columnReader } from './spelling.ts';
 import type { Table } from './table.ts';

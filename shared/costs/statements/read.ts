@@ -3,6 +3,7 @@ import { parse } from '../../parse.ts';
 import { Refusal } from '../../refusal.ts';
 import { label } from '../../text.ts';
 import { DAY } from '../../time.ts';
+import { remembered } from '../remembered.ts';
 import {
   MAX_STATEMENT_BYTES,
   type Statement,
@@ -17,7 +18,6 @@ import type { Entry, Format } from './formats/format.ts';
 import { openai } from './formats/openai.ts';
 import { COST, plain } from './formats/plain.ts';
 import { stripeBalance, stripePayments } from './formats/stripe.ts';
-import { remembered } from './remembered.ts';
 import { type Header, quoted, Unreadable } from './row.ts';
 import { findTable, tooLarge } from './table.ts';
 import { mentionsTotal, RunningTotal } from './totals.ts';

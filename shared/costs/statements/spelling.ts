@@ -1,5 +1,5 @@
 import { Refusal } from '../../refusal.ts';
-import { remembered } from './remembered.ts';
+import { remembered } from '../remembered.ts';
 import { cellAt, quoted, type Row, Unreadable } from './row.ts';
 import type { Table } from './table.ts';
 
