@@ -136,6 +136,22 @@ test('a file that cannot be opened is named, and the rest is kept', async () => 
   expect(await ask()).toMatchObject({ totals: { cost_usd: 5 }, skipped: { count: 1, places: [loop] } });
 });
 
+test("a project's folder that is a link is followed, once", async () => {
+  const elsewhere = join(root, 'elsewhere');
+  const folder = dirname(append('one.jsonl', answer('a')));
+  renameSync(folder, elsewhere);
+  symlinkSync(elsewhere, folder);
+  symlinkSync(dirname(folder), join(elsewhere, 'back'));
+  expect(await ask()).toMatchObject({ totals: { cost_usd: 5 }, skipped: { count: 0 } });
+});
+
+test('a response whose final line is in the next quarter of an hour leaves the sum of the first', async () => {
+  append('one.jsonl', answer('a', { usage: { output_tokens: 3 }, timestamp: '2027-01-01T23:59:59Z' }));
+  await ask();
+  append('one.jsonl', answer('a'));
+  expect(await amounts({}, 'output_tokens')).toEqual({ '2027-01-02': 1e6 });
+});
+
 test('long context and tiers are priced for each response, even within one quarter of an hour', async () => {
   const sonnet = (id: string, usage: object) =>
     answer(id, { model: 'claude-sonnet-4-5-20250929', usage, sessionId: id[0] });

@@ -8,7 +8,7 @@ import { claudeCodeUsage } from '../agents/claude-code/usage.ts';
 import { codexUsage } from '../agents/codex/usage.ts';
 import { fieldsOf } from '../agents/conversation-format.ts';
 import { LONGEST_LINE, parseJson } from '../agents/json-lines.ts';
-import type { ModelResponse, UsageReader } from '../agents/usage-reader.ts';
+import { type ModelResponse, UNREADABLE, type UsageReader } from '../agents/usage-reader.ts';
 import { type Bookmark, readTranscript, unread } from './read-transcript.ts';
 
 const RUNS = { seed: 1, numRuns: 150 };
@@ -27,7 +27,8 @@ function read(reader: UsageReader, earlier?: Bookmark, chunkSize = 65_536) {
 function parseInFull(reader: UsageReader, lines: string[]) {
   const { known } = unread();
   const results = lines.map((line) => reader.read(fieldsOf(parseJson(line)), known));
-  return { responses: results.filter((result) => typeof result === 'object'), known };
+  const unreadable = results.filter((result) => result === UNREADABLE).length;
+  return { responses: results.filter((result) => typeof result === 'object'), known, unreadable };
 }
 
 /** JSON with its keys in an order, and with spaces, that `seed` decides. */
@@ -95,7 +96,13 @@ const codexLine = fc.oneof(
   event('thread_settings_applied', {
     thread_settings: fc.record({ service_tier: fc.constantFrom('default', 'priority') }),
   }),
-  event('token_count', { rate_limits: fc.record({ primary: fc.constantFrom(null, { used_percent: 1 }) }) }),
+  event('token_count', {
+    info: fc.record({
+      total_token_usage: fc.record({ input_tokens: count }),
+      last_token_usage: fc.record({ input_tokens: count }),
+    }),
+    rate_limits: fc.record({ primary: fc.constantFrom(null, { used_percent: 1 }) }),
+  }),
   event('agent_message', { message: content }),
 );
 
@@ -114,8 +121,7 @@ describe.each([
       fc.property(lines, ending, fc.integer({ min: 1, max: 5000 }), (lines, ending, chunkSize) => {
         writeFileSync(path, lines.map((line) => line + ending).join(''));
         const { responses, mark } = read(reader, undefined, chunkSize);
-        expect({ responses, known: mark.known }).toEqual(parseInFull(reader, lines));
-        expect(mark.unreadable).toBe(0);
+        expect({ responses, known: mark.known, unreadable: mark.unreadable }).toEqual(parseInFull(reader, lines));
         const outputs = lines.map((line) => usageOf(JSON.parse(line))?.output_tokens).filter(Boolean);
         const outputById = new Map(responses.map(({ id, output }) => [id, output]));
         expect([...outputById.values()].filter(Boolean)).toEqual(outputs);
@@ -138,8 +144,9 @@ describe.each([
           for (const response of step.responses) found.set(response.id, response);
           mark = step.mark;
         }
-        expect(found).toEqual(new Map(parseInFull(reader, lines).responses.map((response) => [response.id, response])));
-        expect(mark).toMatchObject({ unreadable: 0, lines: lines.length, offset: bytes.length });
+        const { responses, unreadable } = parseInFull(reader, lines);
+        expect(found).toEqual(new Map(responses.map((response) => [response.id, response])));
+        expect(mark).toMatchObject({ unreadable, lines: lines.length, offset: bytes.length });
       }),
       RUNS,
     );
@@ -152,9 +159,9 @@ describe.each([
         const stump = whole.slice(0, 1 + (cut % (whole.length - 1)));
         writeFileSync(path, `${[...before, stump, ...after].join('\n')}\n`);
         const { responses, mark } = read(reader);
-        expect(responses).toEqual(parseInFull(reader, [...before, ...after]).responses);
-        if (!stump.endsWith('}') || Buffer.byteLength(stump) < 500)
-          expect(mark.unreadable_lines).toEqual([before.length + 1]);
+        const rest = parseInFull(reader, [...before, ...after]);
+        expect(responses).toEqual(rest.responses);
+        if (!stump.endsWith('}') || Buffer.byteLength(stump) < 500) expect(mark.unreadable).toBe(rest.unreadable + 1);
       }),
       RUNS,
     );

@@ -57,23 +57,24 @@ export function readTranscript(
     bytes[bytes.length - 1] === CLOSING_BRACE &&
     !markers.some((marker) => bytes.includes(marker));
 
-  function read(bytes: Buffer): Reading {
+  function read(bytes: Buffer, known: Known): Reading {
     if (isOfNoUse(bytes)) return undefined;
     const text = bytes.toString().trim();
     const line = text && parseJson(text);
-    return line === undefined ? UNREADABLE : reader.read(fieldsOf(line), mark.known);
+    return line === undefined ? UNREADABLE : reader.read(fieldsOf(line), known);
   }
 
   function readLine(bytes: Buffer | undefined): void {
     mark.lines++;
-    const result = bytes ? read(bytes) : UNREADABLE;
+    const result = bytes ? read(bytes, mark.known) : UNREADABLE;
     if (typeof result === 'object') found(result);
     else if (result === UNREADABLE && ++mark.unreadable <= PLACES_SHOWN) mark.unreadable_lines.push(mark.lines);
   }
 
   const offset = readLinesSync(path, { start: mark.offset, end: size }, readLine, buffer);
-  // A last line without its newline counts if it is whole. If not, it is still being written.
-  const last = size - offset <= LONGEST_LINE && read(readBytes(path, { start: offset, end: size }));
+  // A last line without its newline counts if it is whole. If not, it is still being written. Either way it is read
+  // again, so what it says is not noted yet.
+  const last = size - offset <= LONGEST_LINE && read(readBytes(path, { start: offset, end: size }), { ...mark.known });
   if (typeof last === 'object') found(last);
   return { ...mark, size, offset, fingerprint: fingerprintAt(path, offset) };
 }

@@ -1,4 +1,4 @@
-import { readdirSync, statSync } from 'node:fs';
+import { readdirSync, realpathSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { USAGE_READERS } from '../agents/usage-readers.ts';
 
@@ -26,19 +26,21 @@ export function listTranscripts(homes: AgentHome[]) {
   const files: TranscriptFile[] = [];
   const unreadable: string[] = [];
 
-  function add(source: string, path: string, isFolder: boolean): void {
+  // People link a project's folder to another disk, and a link may lead in a circle.
+  const visited = new Set<string>();
+
+  function add(source: string, path: string): void {
     try {
-      if (isFolder) {
-        for (const entry of readdirSync(path, { withFileTypes: true })) {
-          if (entry.isDirectory() || entry.name.endsWith('.jsonl'))
-            add(source, path + sep + entry.name, entry.isDirectory());
-        }
-        return;
-      }
       const stats = statSync(path);
       const { size, ino, mtimeMs, birthtimeMs } = stats;
-      if (stats.isFile())
+      if (stats.isFile() && path.endsWith('.jsonl'))
         files.push({ source, path, size, born: Math.floor(birthtimeMs), version: `${ino} ${size} ${mtimeMs}` });
+      if (!stats.isDirectory()) return;
+      const folder = realpathSync.native(path);
+      if (visited.has(folder)) return;
+      visited.add(folder);
+      for (const entry of readdirSync(path, { withFileTypes: true }))
+        if (!entry.isFile() || entry.name.endsWith('.jsonl')) add(source, path + sep + entry.name);
     } catch (error) {
       // An agent that is not installed has no folder, and one that is may clean up at any moment.
       if (!isMissing(error)) unreadable.push(path);
@@ -50,6 +52,6 @@ export function listTranscripts(homes: AgentHome[]) {
       (USAGE_READERS[source]?.folders ?? []).map((name) => [join(folder, name), source]),
     ),
   );
-  for (const [root, source] of roots) add(source, root, true);
+  for (const [root, source] of roots) add(source, root);
   return { roots: [...roots.keys()], files, unreadable };
 }
