@@ -354,7 +354,7 @@ test.each([
   ['a day in another zone', focusBill('a,Amazon Bedrock,1,2027-01-01T18:30Z,2027-01-02T18:30Z'), 1],
   ['a month in one line', focusBill('a,Amazon Bedrock,1,2027-01-01,2027-02-01'), 1],
   ['a month in a table', 'date,vendor,item,cost\nJan 2027,aws,Bedrock,1', 1],
-])("a cloud's bill for %s neither hides nor doubles $5 of tokens at noon", async (_, bill, spend) => {
+])("a cloud's bill for %s neither hides nor doubles the tokens at noon", async (_, bill, spend) => {
   append('one.jsonl', { ...KEY, provider: 'bedrock' }, answer('a'));
   importText(bill, { kind: 'cloud' });
   expect((await ask()).totals.spend_usd).toBe(spend);
