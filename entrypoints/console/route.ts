@@ -16,7 +16,8 @@ function routeOf(hash: string): Route {
 
 export const route = signal(routeOf(location.hash));
 
-addEventListener('hashchange', () => {
+// This comes within the click. `hashchange` waits behind one more frame of the old view.
+addEventListener('popstate', () => {
   route.value = routeOf(location.hash);
   scrollTo(0, 0);
 });

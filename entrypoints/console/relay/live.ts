@@ -36,12 +36,23 @@ export function useOverview(): Resource<Overview> {
   return overview;
 }
 
-/** Loads on mount, and again after each event that `concerns` it. To load something else, change the component's key. */
-export function useLive<T>(load: () => Promise<T>, concerns: (event: JournalEvent) => boolean): Resource<T> {
-  return useKeptCurrent(
-    useMemo(() => createResource(load), []),
-    concerns,
-  );
+type Concerns = (event: JournalEvent) => boolean;
+
+/** Loads now, and again after each event that `concerns` it, until the function that it returns is called. */
+function keepCurrent({ reload }: Resource<unknown>, concerns: Concerns): () => void {
+  const listener = (event?: JournalEvent) => {
+    if (!event || concerns(event)) reload();
+  };
+  listeners.add(listener);
+  reload();
+  return () => listeners.delete(listener);
+}
+
+/** To load something else, change the component's key. */
+export function useLive<T>(load: () => Promise<T>, concerns: Concerns): Resource<T> {
+  const resource = useMemo(() => createResource(load), []);
+  useLayoutEffect(() => keepCurrent(resource, concerns), []);
+  return resource;
 }
 
 /** For what outlives its view, so that coming back shows it at once. It is forgotten with the token. */
@@ -53,18 +64,9 @@ export function perSignIn<T>(make: () => T): () => T {
   return () => (made ??= make());
 }
 
-export function useKeptCurrent<T>(resource: Resource<T>, concerns: (event: JournalEvent) => boolean): Resource<T> {
-  useLayoutEffect(() => {
-    const listener = (event?: JournalEvent) => {
-      if (!event || concerns(event)) resource.reload();
-    };
-    listeners.add(listener);
-    resource.reload();
-    return () => {
-      listeners.delete(listener);
-    };
-  }, [resource]);
-  return resource;
+/** For what `perSignIn` holds. Its last answer is painted first, so that loading the next does not compete with that. */
+export function useKeptCurrent(resource: Resource<unknown>, concerns: Concerns): void {
+  useEffect(() => keepCurrent(resource, concerns), [resource]);
 }
 
 /** Cooldowns and approvals end by the clock, with no event to say so. */

@@ -27,7 +27,7 @@ import {
 
 export const VIEWS = {
   sessions: { title: 'Sessions', href: SESSIONS_HREF, icon: Inbox, key: 'S' },
-  deck: { title: 'Deck', href: DECK_HREF, icon: Radar, Receipt, key: 'D' },
+  deck: { title: 'Deck', href: DECK_HREF, icon: Radar, key: 'D' },
   costs: { title: 'Costs', href: COSTS_HREF, icon: Receipt, key: 'C' },
   jobs: { title: 'Jobs', href: JOBS_HREF, icon: ListChecks, key: 'J' },
   workflows: { title: 'Workflows', href: WORKFLOWS_HREF, icon: Workflow, key: 'W' },

@@ -87,7 +87,8 @@ function interactions(page: Page): [what: string, act: () => Promise<unknown>, r
   const press = (key: 'Escape' | 'Backspace') => () => page.keyboard.press(key);
   async function filter() {
     await page.focus('[type="search"]');
-    await page.keyboard.press('z');
+    // Any letter could be in the scratch folder's name.
+    await page.keyboard.press('!');
   }
   return [
     ['Filter the sessions', filter, '.rows > .empty'],
@@ -122,7 +123,8 @@ export async function measure(): Promise<Figure[]> {
   await startSessions(relay);
   seedUsage(machine);
   await seedDeck(machine, relay);
-  await using browser = await launchBrowser();
+  // Otherwise DevTools copies every event to this process, as no person's browser does.
+  await using browser = await launchBrowser({ networkEnabled: false });
   const page = await browser.newPage();
   await page.goto(relay.link);
   await page.waitForSelector('.session-row');
