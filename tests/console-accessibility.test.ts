@@ -8,10 +8,15 @@ import { MINUTE } from '../shared/time.ts';
 /** A theme changes only colours, so the other rules run once for each width. */
 const ABOUT_COLOUR = ['color-contrast', 'link-in-text-block'];
 
+/** Only grave findings fail the test, and a finding is as grave as its rule. */
+const GRAVE = axe._audit.rules
+  .filter(({ impact, enabled, tags }) => /serious|critical/.test(impact) && enabled && !tags.includes('experimental'))
+  .map(({ id }) => id);
+
 /** The rail is the same beside every view, so only these check it. */
 const WITH_RAIL = ['sessions', 'deck'];
 
-async function violations(page: Page, skipped: string, rules?: string[]): Promise<string[]> {
+async function violations(page: Page, skipped: string, rules: string[]): Promise<string[]> {
   if (!(await page.evaluate(() => 'axe' in window))) await page.evaluate(axe.source);
   return page.evaluate(
     async (exclude, runOnly) => {
@@ -19,9 +24,9 @@ async function violations(page: Page, skipped: string, rules?: string[]): Promis
         { exclude },
         { runOnly, resultTypes: ['violations'], preload: false },
       );
-      const found = violations
-        .filter(({ impact }) => impact === 'serious' || impact === 'critical')
-        .flatMap(({ id, nodes }) => nodes.map(({ target, any }) => `${id} at ${target}: ${any[0]?.message}`));
+      const found = violations.flatMap(({ id, nodes }) =>
+        nodes.map(({ target, any }) => `${id} at ${target}: ${any[0]?.message}`),
+      );
       const overflow = document.documentElement.scrollWidth - innerWidth;
       return overflow > 0 ? [...found, `${overflow} px wider than the window`] : found;
     },
@@ -56,7 +61,8 @@ async function keyboardFaults(page: Page, skipped: string): Promise<string[]> {
   for (let round = 0; round < 8; round++) {
     const presses = await left();
     if (!presses) break;
-    for (let press = 0; press < presses; press++) await page.keyboard.press('Tab');
+    // Sent together, they still arrive in order, but need no frame each.
+    await Promise.all(Array.from({ length: presses }, () => page.keyboard.press('Tab')));
   }
   return walk.evaluate(({ unseen, before, done }) => {
     done.abort();
@@ -75,11 +81,11 @@ test('every view passes axe in both themes and widths, fits the window, and can 
     seen.push(view);
     const skipped = WITH_RAIL.includes(view) ? 'noscript' : '.shell > .rail, .skip';
     await inEveryLook(page, async (width, theme) => {
-      const found = await violations(page, skipped, theme === 'dark' ? ABOUT_COLOUR : undefined);
+      const found = await violations(page, skipped, theme === 'dark' ? ABOUT_COLOUR : GRAVE);
       faults.push(...found.map((fault) => `${view} ${width} ${theme}: ${fault}`));
     });
     faults.push(...(await keyboardFaults(page, skipped)).map((fault) => `${view}: ${fault}`));
   });
   expect(faults).toEqual([]);
-  expect(seen).toEqual(expect.arrayContaining(['gate', 'sessions', 'deck', 'costs', 'job', 'popup']));
+  expect(seen).toEqual(expect.arrayContaining(['gate', 'sessions', 'deck', 'costs', 'job', 'permission', 'popup']));
 });

@@ -6,11 +6,21 @@ export type Capture = (page: Page, view: string) => Promise<void>;
 export const DESKTOP = { width: 1440, height: 900 };
 export const PHONE = { width: 390, height: 844 };
 
+/** In an order that changes one thing at a time, as each change redraws the page. */
+const LOOKS = [
+  [PHONE, 'dark'],
+  [PHONE, 'light'],
+  [DESKTOP, 'light'],
+  [DESKTOP, 'dark'],
+] as const;
+
 /** Resolves once the page has come to rest in that look. */
 export async function setLook(page: Page, viewport: Viewport, theme: string): Promise<void> {
-  await page.setViewport(viewport);
-  await page.mouse.move(0, 0);
-  await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: theme }]);
+  await Promise.all([
+    page.viewport() === viewport || page.setViewport(viewport),
+    page.mouse.move(0, 0),
+    page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: theme }]),
+  ]);
   await page.evaluate(async () => {
     scrollTo(0, 0);
     await new Promise(requestAnimationFrame);
@@ -19,10 +29,8 @@ export async function setLook(page: Page, viewport: Viewport, theme: string): Pr
 }
 
 export async function inEveryLook(page: Page, look: (width: number, theme: string) => Promise<unknown>): Promise<void> {
-  for (const viewport of [PHONE, DESKTOP]) {
-    for (const theme of ['light', 'dark']) {
-      await setLook(page, viewport, theme);
-      await look(viewport.width, theme);
-    }
+  for (const [viewport, theme] of LOOKS) {
+    await setLook(page, viewport, theme);
+    await look(viewport.width, theme);
   }
 }

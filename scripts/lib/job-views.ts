@@ -23,4 +23,9 @@ export async function captureJobs(page: Page, relay: Relay, capture: Capture): P
   await visit(page, '#/setup');
   await shows(page, 'Login');
   await capture(page, 'setup');
+  for (const [step, text] of Object.entries({ login: 'auth login', profile: 'Check image input', tools: 'ChatGPT' })) {
+    await press(page, `Continue to ${step}`);
+    await shows(page, text, '.setup');
+    await capture(page, `setup-${step}`);
+  }
 }

@@ -23,6 +23,7 @@ import { startOpenAiMock } from '../../tests/rig/openai/mock.ts';
 import { say, withUsage } from '../../tests/rig/openai/replies.ts';
 import { type Relay, startRelay } from '../../tests/rig/relay.ts';
 import { captureAccess } from './access-views.ts';
+import { captureClaudeCode } from './agent-views.ts';
 import { callPageTool, launchBrowser } from './browser.ts';
 import { type Capture, DESKTOP, PHONE } from './capture.ts';
 import { captureCosts, captureDeck } from './deck-views.ts';
@@ -164,4 +165,5 @@ export async function tour(capture: Capture): Promise<void> {
   await captureCosts(page, machine, relay, capture);
   await captureWorkflows(page, machine, relay, capture);
   await captureAccess(page, machine, relay, capture);
+  await captureClaudeCode(page, capture);
 }
