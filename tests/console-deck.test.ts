@@ -78,7 +78,11 @@ test("the deck follows agents' reports without losing a toggle or the focus, and
   );
 });
 
-test('on a phone, any of a hundred components can be found and brought into view', async ({ page, machine, relay }) => {
+test('on a phone, any of a hundred components can be found and brought into view', async ({
+  tab: page,
+  machine,
+  relay,
+}) => {
   await seedDeck(machine, relay);
   for (let part = 0; part < 100; part++) {
     const uses = part < 3 ? [] : [`Part ${Math.floor(part / 3) - 1}`, `Part ${(part * 7) % (part - 1)}`];
@@ -90,6 +94,7 @@ test('on a phone, any of a hundred components can be found and brought into view
   }
   await page.setViewport({ width: 390, height: 844 });
   await page.emulateMediaFeatures([{ name: 'prefers-reduced-motion', value: 'reduce' }]);
+  await signIn(page, relay);
   await visit(page, '#/deck');
   await openChip(page, 'Map');
   await press(page, 'Component');
