@@ -16,17 +16,22 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { costQuery } from '../../shared/costs/report.ts';
 import { costSettings } from '../../shared/costs/settings.ts';
 import { readStatement } from '../../shared/costs/statements/read.ts';
+import { claudeCodeUsage } from '../agents/claude-code/usage.ts';
 import { statePaths } from '../setup/paths.ts';
 import { takeAlerts } from './cap-alerts.ts';
 import { addImport, listImports, readyImport, removeImport } from './imports.ts';
 import { type Ledger, openLedger } from './ledger.ts';
+import { unread } from './read-transcript.ts';
 import { keepAttribution, reckoningOf, report } from './report.ts';
+import { saveResponses } from './response-table.ts';
 import { catchUp } from './scan.ts';
 
 const FIXTURES = join(import.meta.dirname, '../../fixtures');
 const NOON = '2027-01-02T12:00:00.000Z';
 const KEY = { type: 'api-request-route', provider: 'firstParty', credential: 'key' };
 const PLAN = { ...KEY, credential: 'login' };
+const ROLLOUT = readFileSync(join(FIXTURES, 'codex/rollout-usage-limit.jsonl'), 'utf8').trim().split('\n');
+const WITHOUT_RECORDS = ROLLOUT.filter((line) => !line.includes('"token_usage_record"'));
 
 let root: string;
 let ledger: Ledger;
@@ -84,7 +89,7 @@ test("a captured session comes to what Claude Code's own count says, with both c
 test('a response that streams across two scans counts once, with its final figures', async () => {
   append('one.jsonl', answer('a', { usage: { output_tokens: 3 } }));
   expect((await ask()).totals.output_tokens).toBe(3);
-  append('one.jsonl', answer('a'), answer('b'), answer('a', { usage: { output_tokens: 3 } }));
+  append('one.jsonl', answer('a'), answer('b'), ...['b', 'a'].map((id) => answer(id, { usage: { output_tokens: 3 } })));
   expect((await ask()).totals.output_tokens).toBe(2e6);
 });
 
@@ -108,6 +113,28 @@ test('a subagent is on the plan of its session, and a session that names no paye
   append('two.jsonl', answer('c', { sessionId: 'two' }));
   expect((await ask()).totals).toMatchObject({ cost_usd: 15, shadow_usd: 10, unknown_billing_usd: 5, spend_usd: 0 });
   expect((await ask({}, { billing: { 'claude-code': 'metered' } })).totals.spend_usd).toBe(15);
+});
+
+test("a copy that does not name its origin stays the older file's, whichever is read first", async () => {
+  for (const [id, order] of Object.entries({ a: [1, 2], b: [2, 1] })) {
+    for (const born of order) {
+      const response = claudeCodeUsage.read(answer(id, { sessionId: `born-${born}` }), unread().known);
+      ledger.write(() => saveResponses(ledger, [{ response, source: 'claude-code', born }]));
+    }
+  }
+  expect(await amounts({ by: 'session' })).toEqual({ 'born-1': 10 });
+});
+
+test('a subagent of a session that was on both a plan and a key is neither shadow nor spend', async () => {
+  append('one.jsonl', PLAN, answer('a'), KEY, answer('b'));
+  append('one/subagents/agent-1.jsonl', answer('c'));
+  expect((await ask()).totals).toMatchObject({ shadow_usd: 5, spend_usd: 5, unknown_billing_usd: 5 });
+});
+
+test("a Codex subagent's tokens go to the session that its records name", async () => {
+  const records = ROLLOUT.filter((line) => line.includes('"token_usage_record"'));
+  append('sessions/child.jsonl', { type: 'session_meta', payload: { id: 'child' } }, ...records);
+  expect(await amounts({ by: 'session' }, 'output_tokens')).toEqual({ [JSON.parse(ROLLOUT[0]).payload.id]: 200 });
 });
 
 test('history outlives archiving, truncation and clean-up, and holds nothing that was said', async () => {
@@ -197,9 +224,6 @@ test("Codex's priority tier lasts until its settings change", async () => {
   append('sessions/rollout.jsonl', record('a'), tier(), record('b'));
   expect((await ask()).totals.cost_usd).toBe(20 + 10);
 });
-
-const ROLLOUT = readFileSync(join(FIXTURES, 'codex/rollout-usage-limit.jsonl'), 'utf8').trim().split('\n');
-const WITHOUT_RECORDS = ROLLOUT.filter((line) => !line.includes('"token_usage_record"'));
 
 test('an older rollout, with running totals only, comes to what its records would, also once archived or resumed', async () => {
   const totals = { input_tokens: 2000, cache_read_tokens: 1600, cache_write_tokens: 400, output_tokens: 200 };
