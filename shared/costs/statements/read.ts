@@ -73,7 +73,7 @@ function lineMaker(format: Format, kind: Statement['kind'], options: StatementOp
   // Of the options, only those that say whose file it is: importing again is how a project or a label is corrected.
   const source = [format.name, kind, options.account, format.kind ? undefined : options.vendor];
   const keyOf = (parts: Entry['identity']) =>
-    JSON.stringify([source, parts]).normalize('NFKC').toLowerCase().replaceAll(' ', '');
+    JSON.stringify([source, parts]).normalize('NFKC').toLowerCase().replace(/ /g, '');
   const accountOf = remembered((name: string) => keyOf([name]));
   return (entry: Entry): StatementLine => ({
     slot: keyOf(entry.identity),

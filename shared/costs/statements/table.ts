@@ -19,6 +19,13 @@ export interface Table {
 
 const isBlank = (cell: string) => cell.trim() === '';
 
+/** Most of a bill's cells repeat the one above, and a string that is held once takes its memory once. */
+const sharing = (cells: string[], above: string[]) =>
+  cells.map((cell, place) => {
+    const earlier = above[place];
+    return earlier === cell ? earlier : cell;
+  });
+
 /** Finds the first line that `recognise` takes for a header, under any delimiter, and splits what follows it. */
 export function findTable<T>(file: string, recognise: (header: Header) => T | undefined): [T, Table] | undefined {
   const text = file.normalize().replace(/\r\n?/g, '\n');
@@ -56,7 +63,7 @@ function splitRows(body: string, delimiter: string, firstLine: number): Pick<Tab
           if (lineEnd >= 0) rest = text.slice(lineEnd + 1);
           return parser.abort();
         }
-        if (!cells.every(isBlank)) rows.push({ line, cells });
+        if (!cells.every(isBlank)) rows.push({ line, cells: sharing(cells, rows.at(-1)?.cells ?? []) });
         for (; lineEnd >= 0 && lineEnd < meta.cursor; lineEnd = text.indexOf('\n', lineEnd + 1)) line++;
         start = meta.cursor;
         if (rows.length > MAX_STATEMENT_ROWS) throw tooLarge(`${MAX_STATEMENT_ROWS.toLocaleString('en')} rows`);
