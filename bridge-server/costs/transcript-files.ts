@@ -1,4 +1,4 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs';
+import { readdirSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { USAGE_READERS } from '../agents/usage-readers.ts';
 
@@ -32,13 +32,11 @@ export function listTranscripts(homes: AgentHome[]) {
   function add(source: string, path: string): void {
     try {
       const stats = statSync(path);
-      const { size, ino, mtimeMs, birthtimeMs } = stats;
+      const { size, dev, ino, mtimeMs, birthtimeMs } = stats;
       if (stats.isFile() && path.endsWith('.jsonl'))
         files.push({ source, path, size, born: Math.floor(birthtimeMs), version: `${ino} ${size} ${mtimeMs}` });
-      if (!stats.isDirectory()) return;
-      const folder = realpathSync.native(path);
-      if (visited.has(folder)) return;
-      visited.add(folder);
+      if (!stats.isDirectory() || visited.has(`${dev} ${ino}`)) return;
+      visited.add(`${dev} ${ino}`);
       for (const entry of readdirSync(path, { withFileTypes: true }))
         if (!entry.isFile() || entry.name.endsWith('.jsonl')) add(source, path + sep + entry.name);
     } catch (error) {
