@@ -3,7 +3,7 @@ import '../../shared/ui/layout.css';
 import './palette-frame.css';
 import { signal } from '@preact/signals';
 import { render } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import { browser } from 'wxt/browser';
 import type { Overview } from '../../shared/api.ts';
 import { sleep } from '../../shared/client/resource.ts';
@@ -30,17 +30,15 @@ async function loadOverview() {
   overview.value = await sendMessage('overview');
 }
 
-async function findTab() {
-  tabId.value ??= (await browser.tabs.getCurrent())?.id;
-}
-
 async function loadTools() {
+  tabId.value ??= (await browser.tabs.getCurrent())?.id;
   if (tabId.value !== undefined) tools.value = await listTools(tabId.value).catch(() => []);
 }
 
 async function open() {
   opening.value = undefined;
-  await Promise.all([Promise.race([loadOverview(), sleep(PATIENCE_MS)]), findTab()]);
+  loadTools();
+  await Promise.race([loadOverview(), sleep(PATIENCE_MS)]);
   opening.value = Symbol();
 }
 
@@ -52,8 +50,6 @@ function hide() {
 function Opened() {
   const [tool, setTool] = useState<PageTool>();
   useUsableMark(overview.value !== null);
-  // Asking the page can wait until the list is painted.
-  useEffect(() => void loadTools(), []);
   if (tool && tabId.value !== undefined) {
     return (
       <Dialog label={tool.name} class="tool-dialog" onClose={() => setTool(undefined)}>
