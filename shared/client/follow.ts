@@ -35,9 +35,16 @@ export async function follow({ relay, overview, state, signal, onEvent }: Follow
     if (cursor === undefined || overview.problem.peek()) throw new Error('The overview did not load.');
     return relay.events(cursor, signal);
   }
-  const reloadAtLeisure = paced(overview.reload, () => (overview.data.peek()?.sessions.length ?? 0) * REST_PER_SESSION);
+  let lastHeard = 0;
+  const isBehind = () => (overview.data.peek()?.last_event_id ?? 0) < lastHeard;
+  // A needless reload would count as a flood, and slow the next one that matters.
+  const reloadAtLeisure = paced(
+    async () => isBehind() && overview.reload(),
+    () => (overview.data.peek()?.sessions.length ?? 0) * REST_PER_SESSION,
+  );
   function write({ data }: { data: string }) {
     const event: JournalEvent = JSON.parse(data);
+    lastHeard = event.id;
     onEvent?.(event);
     if (event.category === 'agent' || event.kind === SESSION_UPDATED) reloadAtLeisure();
     // What a tool changes has an event of its own, and a reload would compete with the agent's next call.

@@ -1,0 +1,27 @@
+import { signal } from '@preact/signals';
+import { expect, test, vi } from 'vitest';
+import { follow } from './follow.ts';
+import { createResource } from './resource.ts';
+
+test('a routine event reloads the overview only if the overview does not have it yet', async () => {
+  vi.useFakeTimers();
+  let last_event_id = 1;
+  const load = vi.fn(async () => ({ last_event_id, sessions: [] }));
+  const { readable, writable } = new TransformStream();
+  const stream = writable.getWriter();
+  const stopped = new AbortController();
+  const relay = { events: async () => readable };
+  void follow({ relay, overview: createResource(load), state: signal('connecting'), signal: stopped.signal });
+  async function loadsAfter(id: number) {
+    await stream.write({ data: JSON.stringify({ id, category: 'agent', kind: 'prompt' }) });
+    await vi.runAllTimersAsync();
+    return load.mock.calls.length;
+  }
+
+  last_event_id = 3;
+  expect([await loadsAfter(2), await loadsAfter(3)]).toEqual([2, 2]);
+  last_event_id = 4;
+  expect(await loadsAfter(4)).toBe(3);
+  stopped.abort();
+  vi.useRealTimers();
+});
