@@ -29,6 +29,7 @@ if (!upToDate) {
     '--no-fund',
     '--loglevel=error',
   ];
-  const { status } = spawnSync('npm', args, { stdio: ['ignore', 2, 2], shell: process.platform === 'win32' });
+  const env = { ...process.env, BRIDGEDECK_INSTALLING: '1' };
+  const { status } = spawnSync('npm', args, { env, stdio: ['ignore', 2, 2], shell: process.platform === 'win32' });
   process.exitCode = status ?? 1;
 }

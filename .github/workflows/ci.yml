@@ -11,7 +11,7 @@ permissions:
 jobs:
   test:
     runs-on: ubuntu-latest
-    timeout-minutes: 20
+    timeout-minutes: 30
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-node@v5
@@ -20,4 +20,5 @@ jobs:
           cache: npm
           cache-dependency-path: "**/package-lock.json"
       - run: sudo apt-get update && sudo apt-get install --yes tmux
-      - run: .ci/run
+      - run: npm run check
+      - run: npm run test:all
