@@ -1,4 +1,4 @@
-import { statusAt } from '../../shared/approvals/action.ts';
+import { pendingActions } from '../../shared/approvals/action.ts';
 import type { Facts } from '../../shared/chat/panel.ts';
 import { PANELS } from '../../shared/chat/panels.ts';
 import { todayIn } from '../../shared/chat/period.ts';
@@ -37,7 +37,7 @@ export function viewscreen({ core, deck, costs, actions }: ChatParts, caller: Ca
     return {
       projects: shown,
       approvals() {
-        const pending = core.state.openActions().filter((action) => statusAt(action, iso(Date.now())) === 'pending');
+        const pending = pendingActions(core.state, iso(Date.now()));
         const covered = new Set(pending.flatMap(({ covers = [] }) => covers));
         return actionsFor(core.state, caller, pending).filter(({ id }) => !covered.has(id));
       },

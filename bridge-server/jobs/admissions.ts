@@ -1,6 +1,14 @@
 import { hash } from 'node:crypto';
 import * as z from 'zod';
-import { type Action, type Field, newAction, propose, spend, statusAt } from '../../shared/approvals/action.ts';
+import {
+  type Action,
+  type Field,
+  newAction,
+  pendingActions,
+  propose,
+  spend,
+  statusAt,
+} from '../../shared/approvals/action.ts';
 import type { Executor } from '../../shared/host/gateway.ts';
 import { isInBrowser } from '../../shared/jobs/abilities.ts';
 import type { NeedsApproval } from '../../shared/jobs/api.ts';
@@ -84,9 +92,8 @@ export function createAdmissions(db: Database, core: Core) {
 
   /** A browser agent could otherwise bury the person in questions, each of which is kept for good. */
   function requireRoom(now: string): void {
-    const isWaiting = (action: Action) =>
-      [REQUEST, TAB_GRANT].includes(action.kind) && statusAt(action, now) === 'pending';
-    if (state.openActions().filter(isWaiting).length < MOST_WAITING_REQUESTS) return;
+    const waiting = pendingActions(state, now).filter(({ kind }) => [REQUEST, TAB_GRANT].includes(kind));
+    if (waiting.length < MOST_WAITING_REQUESTS) return;
     throw new Refusal('TOO_MANY', `${MOST_WAITING_REQUESTS} requests already wait for approval.`, 'Answer some first.');
   }
 

@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import * as z from 'zod';
-import { type Action, decision, newAction, propose, spend, statusAt } from '../../shared/approvals/action.ts';
+import { type Action, decision, newAction, pendingActions, propose, spend } from '../../shared/approvals/action.ts';
 import { requireUnpaused } from '../../shared/handoffs/lockdown.ts';
 import type { Executor } from '../../shared/host/gateway.ts';
 import { isInBrowser } from '../../shared/jobs/abilities.ts';
@@ -82,9 +82,7 @@ export function startNamedActions({ db, core, config, announce, signal, warn }: 
 
     const { id, isNew } = await core.decide(actor, (call) => {
       requireUnpaused(state);
-      const pending = state
-        .openActions()
-        .filter((one) => one.kind === NAMED_ACTION && statusAt(one, call.now) === 'pending');
+      const pending = pendingActions(state, call.now).filter(({ kind }) => kind === NAMED_ACTION);
       const same = pending.find(
         (one) => one.client === client && JSON.stringify(one.payload) === JSON.stringify(payload),
       );

@@ -1,6 +1,6 @@
 import type { NewEvent } from '../events.ts';
 import { Refusal } from '../refusal.ts';
-import type { Call, Changes } from '../state.ts';
+import type { Call, Changes, State } from '../state.ts';
 import { after, isSetBack, MINUTE } from '../time.ts';
 
 export const APPROVAL_LIFETIME = 15 * MINUTE;
@@ -70,6 +70,11 @@ export function statusAt(action: Action, now: string): ActionStatus {
 export function isOpen(action: Action, now: string): boolean {
   const status = statusAt(action, now);
   return status === 'pending' || status === 'approved';
+}
+
+/** Those that still wait for a decision, oldest first. */
+export function pendingActions(state: State, now: string): Action[] {
+  return state.openActions().filter((action) => statusAt(action, now) === 'pending');
 }
 
 function change(action: Action, call: Call, kind: string, summary: string, data?: Record<string, unknown>): Changes {

@@ -18,7 +18,9 @@ export interface Vocabulary {
   showing: string[];
 }
 
-const LANGUAGE = `You turn a question about a person's software projects into at most ${MOST_LINES} lines of a filter language. Another program runs them and draws the answer, so never answer the question yourself. Give no lines if it cannot be answered this way.
+const LANGUAGE = `You turn a question about a person's software projects into at most ${MOST_LINES} lines of a filter language. \
+Another program runs them and draws the answer, so never answer the question yourself. \
+Give no lines if it cannot be answered this way.
 
 overview
 inbox (the approvals, stopped sessions and decisions that wait for the person)

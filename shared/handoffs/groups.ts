@@ -2,9 +2,9 @@ import {
   type Action,
   type Field,
   newAction,
+  pendingActions,
   propose,
   revise,
-  statusAt,
   type Terms,
   withdraw,
 } from '../approvals/action.ts';
@@ -69,7 +69,7 @@ function isGroupOf(action: Action, payer: string): boolean {
  * Each row stays a handoff of its own, and editing it raises the group's revision too.
  */
 export function regroup(state: State, call: Call): Changes | undefined {
-  const pending = state.openActions().filter((action) => statusAt(action, call.now) === 'pending');
+  const pending = pendingActions(state, call.now);
   const groups = pending.filter(({ kind }) => kind === GROUP);
   const rows = pending.flatMap((action) => {
     const session = action.kind === 'handoff' && action.tier === 1 && state.session(action.session_key ?? '');

@@ -112,8 +112,7 @@ export function createGateway(core: Core, sha256: (text: string) => string, exec
 
   return {
     pending(): ActionView[] {
-      const now = iso(Date.now());
-      const pending = state.openActions().filter((action) => rules.statusAt(action, now) === 'pending');
+      const pending = rules.pendingActions(state, iso(Date.now()));
       const covered = new Set(pending.flatMap(({ covers = [] }) => covers));
       // "The newest" is what a command without an id means, and that should be the whole group.
       return pending

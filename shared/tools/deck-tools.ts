@@ -116,7 +116,8 @@ export const taskTool = declareTool({
   name: 'bridge_task',
   title: 'Create, update or list tasks and ideas',
   description:
-    'Create, update or list tasks and ideas. An update changes only the fields that you give. A list has the open tasks, most urgent first, and takes priority, status, labels and words of a title as filters.',
+    'Create, update or list tasks and ideas. An update changes only the fields that you give. ' +
+    'A list has the open tasks, most urgent first, and takes priority, status, labels and words of a title as filters.',
   input: taskInput,
 });
 
@@ -125,7 +126,9 @@ export const componentTool = declareTool({
   name: 'bridge_component',
   title: 'Map a component or a flow',
   description:
-    "Save, remove or list the components of the project's system map, with their edges, and the flows along those edges. Saving changes only the fields that you give, and a list takes status, level, parent and words of a name as filters. A component exists exactly while its paths match a file in the repository.",
+    "Save, remove or list the components of the project's system map, with their edges, and the flows along those edges. " +
+    'Saving changes only the fields that you give, and a list takes status, level, parent and words of a name as filters. ' +
+    'A component exists exactly while its paths match a file in the repository.',
   input: componentInput,
 });
 

@@ -3,8 +3,6 @@ import type { CompletionRequest } from '../../../shared/jobs/completion.ts';
 /** No CLI counts tokens as they stream, so this is the vendors' own rule of thumb. */
 const BYTES_PER_TOKEN = 4;
 
-export type AnswerText = ReturnType<typeof answerText>;
-
 /** How much of the end of `text` could yet become a stop sequence or a whole character. */
 function undecided(text: string, stops: string[]): number {
   let longest = /[\ud800-\udbff]$/.test(text) ? 1 : 0;
