@@ -81,6 +81,20 @@ test('a move from a flat rate to a metered route says that it needs a passkey', 
   expect(await page.$eval('[aria-keyshortcuts="A"]', (button) => button.ariaDisabled)).toBe('true');
 });
 
+test('someone who leaves right after pressing Approve is not pulled back by the answer', async ({ page, relay }) => {
+  await blockClaim(relay, 'api');
+  const button = await page.waitForSelector('.urgent .primary');
+  const answered = page.waitForResponse((response) => response.url().endsWith('/request'));
+  await button?.evaluate((approve) => {
+    approve.click();
+    location.hash = '#/limits';
+  });
+  await (await answered).json();
+  await blockClaim(relay, 'later');
+  await shows(page, 'later', '.rail');
+  expect(page.url()).toMatch(/#\/limits$/);
+});
+
 test('an attached terminal is asked again after a no, and one yes executes', async ({ page, relay, machine }) => {
   await blockClaim(relay, 'api');
   await press(page, 'Approve and resume');

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { EXTENSION_ORIGIN } from '../shared/extension.ts';
 import { blockClaim, signIn } from './console/fixture.ts';
-import { press, shows } from './console/page.ts';
+import { press, shows, visit } from './console/page.ts';
 import { asContentScript, connect, launchWithExtension, paletteIn } from './extension/rig.ts';
 import { isTurn, startAnthropicMock } from './rig/anthropic/mock.ts';
 import { overloaded, say } from './rig/anthropic/replies.ts';
@@ -102,12 +102,13 @@ test('with no console open a block reaches the toolbar, one click resumes it, an
     until(async () => (await relay.overview()).actions.find((one) => one.id === id)?.requested);
   await press(page, 'Approve and resume');
   await requested(open.id);
+  await shows(page, 'Confirm in the terminal', '.handoff');
   const stranger = { name: 'Another browser', public_key: 'A'.repeat(43) };
   const enrolment = await relay.post('/relay/api/pairings', stranger, {
     token: null,
     headers: { Origin: EXTENSION_ORIGIN },
   });
-  await page.evaluate(() => location.assign('#/'));
+  await visit(page, '#/');
   await page.locator('.request button::-p-text(Approve)').click();
   await requested(enrolment.body.id);
 

@@ -25,3 +25,11 @@ addEventListener('popstate', () => {
 export function go(href: string): void {
   location.hash = href;
 }
+
+/** A move to make once the relay has answered. It does not pull back someone who has gone elsewhere by then. */
+export function onwardTo(href: string): () => void {
+  const from = location.hash;
+  return () => {
+    if (location.hash === from) go(href);
+  };
+}

@@ -14,7 +14,7 @@ import { HandoffCard } from '../handoff/handoff-card.tsx';
 import { PermissionPrompt } from '../parts/permission-prompt.tsx';
 import { relay } from '../relay/client.ts';
 import { useSessionDetail } from '../relay/session-detail.ts';
-import { go } from '../route.ts';
+import { onwardTo } from '../route.ts';
 import { openOverlay } from '../shell/overlay.ts';
 import { EventList } from './event-list.tsx';
 import { RouteList } from './route-list.tsx';
@@ -24,7 +24,8 @@ import { SessionFacts } from './session-facts.tsx';
 
 function Heading({ session }: { session: SessionView }) {
   async function dismiss() {
-    if (await attempt(relay.dismiss(session.key))) go(SESSIONS_HREF);
+    const onward = onwardTo(SESSIONS_HREF);
+    if (await attempt(relay.dismiss(session.key))) onward();
   }
   return (
     <header class="page-head">

@@ -16,7 +16,7 @@ import { isChoosing } from '../handoff/target.ts';
 import { Decision } from '../parts/decision.tsx';
 import { PermissionPrompt } from '../parts/permission-prompt.tsx';
 import { StopReason } from '../parts/stop-reason.tsx';
-import { go } from '../route.ts';
+import { onwardTo } from '../route.ts';
 
 interface Placement {
   overview: Overview;
@@ -26,7 +26,6 @@ interface Placement {
 /** What can be done about the session from the list. */
 function Footer({ session, handoff, proposal, ...placement }: Entry & Placement) {
   const href = sessionHref(session.key);
-  const open = () => go(href);
   if (proposal) {
     return (
       <footer class="card-foot">
@@ -38,7 +37,7 @@ function Footer({ session, handoff, proposal, ...placement }: Entry & Placement)
           </span>
         </p>
         <WaitButton session={session} handoff={handoff} />
-        <Decision action={proposal} resumable held={isChoosing(session)} onAsked={open} {...placement} />
+        <Decision action={proposal} resumable held={isChoosing(session)} onAsked={onwardTo(href)} {...placement} />
       </footer>
     );
   }

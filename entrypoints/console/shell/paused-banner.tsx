@@ -3,10 +3,11 @@ import { Button } from '../../../shared/ui/button.tsx';
 import { ACCESS_HREF } from '../../../shared/ui/console-links.ts';
 import { attempt } from '../../../shared/ui/toast.tsx';
 import { relay } from '../relay/client.ts';
-import { go } from '../route.ts';
+import { onwardTo } from '../route.ts';
 
 async function askToLift() {
-  if (await attempt(relay.unpause())) go(ACCESS_HREF);
+  const onward = onwardTo(ACCESS_HREF);
+  if (await attempt(relay.unpause())) onward();
 }
 
 export function PausedBanner() {
