@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { generateHistory } from '../scripts/bench/transcripts.ts';
 import { COSTS_CHANGED, type CostReport } from '../shared/costs/report.ts';
-import { HOUR } from '../shared/time.ts';
+import { DAY, HOUR, iso } from '../shared/time.ts';
 import { inOrder, startAnthropicMock } from './rig/anthropic/mock.ts';
 import * as anthropic from './rig/anthropic/replies.ts';
 import { installClaudeCode } from './rig/claude-code.ts';
@@ -104,6 +104,31 @@ test('completions on a key leave no transcript but are spend, and a cap tells of
   expect((await again.get<CostReport>('/relay/api/costs')).body.totals).toEqual(report.totals);
   await until(() => told('"Later"'));
   expect(told('"Keys"')).toBe(1);
+});
+
+test("a completion that went through a cloud is on that cloud's bill, and not on Anthropic's", async () => {
+  await using machine = new Machine();
+  const api = machine.own(await startAnthropicMock());
+  installClaudeCode(machine, api);
+  Object.assign(machine.env, {
+    CLAUDE_CODE_USE_FOUNDRY: '1',
+    ANTHROPIC_FOUNDRY_BASE_URL: api.url,
+    ANTHROPIC_FOUNDRY_API_KEY: 'made-up-for-tests',
+  });
+  writeConfig(machine, { profiles: { haiku: { worker: 'claude-code', model: 'claude-haiku-4-5' } } });
+  const relay = await startRelay(machine, ['--no-desktop-notify']);
+  await (await openAiClient(relay)).chat.completions.create(ask('bridge/haiku'));
+  const { cost_usd } = (await costs(machine)).totals;
+  expect(cost_usd).toBeGreaterThan(0);
+
+  async function spendAfterBillOf(vendor: string, kind: string) {
+    const days = [-DAY, DAY].map((span) => `${iso(Date.now() + span).slice(0, 10)},Claude,1`);
+    writeFileSync(join(machine.project, 'bill.csv'), ['date,item,cost', ...days].join('\n'));
+    await costs(machine, 'import', 'bill.csv', '--kind', kind, '--vendor', vendor);
+    return (await costs(machine)).totals.spend_usd;
+  }
+  expect(await spendAfterBillOf('anthropic', 'api')).toBeCloseTo(2 + Number(cost_usd), 12);
+  expect(await spendAfterBillOf('azure', 'cloud')).toBe(4);
 });
 
 test('commands and a relay that all start a first scan at once, on several threads, agree with the generator', async () => {

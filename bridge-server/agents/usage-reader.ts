@@ -41,8 +41,6 @@ export type Reading = ModelResponse | typeof UNREADABLE | undefined;
 export interface UsageReader {
   /** Where the agent keeps its files in this environment. */
   home(): string;
-  /** Whose API the agent calls, unless it is told otherwise. */
-  vendor: string;
   /** The folders in a home that hold `.jsonl` files, at any depth. */
   folders: string[];
   /**

@@ -12,6 +12,8 @@ export interface Readiness {
   provider: string;
   account: string | null;
   billing: Billing;
+  /** Whose bill it would be on, as the ledger names the vendor. */
+  vendor: string;
   /** What a run uses when its profile names no model. */
   default_model: string | null;
   login_command: string;

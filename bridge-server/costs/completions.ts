@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { DatabaseSync } from 'node:sqlite';
 import { STANDARD_TIER } from '../../shared/costs/prices.ts';
 import { type Attempt, jobKey } from '../../shared/jobs/job.ts';
-import { USAGE_READERS } from '../agents/usage-readers.ts';
 import type { Ledger } from './ledger.ts';
 import { type Sighting, saveResponses } from './response-table.ts';
 
@@ -34,7 +33,7 @@ function sightingOf(attempt: Attempt, directory: string): Sighting[] {
     model: attempt.model ?? '',
     tier: STANDARD_TIER,
     billing: attempt.billing ?? 'unknown',
-    vendor: USAGE_READERS[source]?.vendor ?? '',
+    vendor: attempt.vendor ?? '',
     input: usage.input_tokens,
     output: usage.output_tokens,
     cache_read: usage.cache_read_tokens,

@@ -52,9 +52,9 @@ export function createRunner(parts: QueueParts) {
     if (!request) throw new Refusal('REQUEST_EXPIRED', 'The request is no longer stored.', 'Send it again.');
     const result = await (await workers.load(job.route.worker)).complete({ ...common, request });
     if ('failure' in result) return result;
-    const { billing } = await workers.standing(job.route).catch(() => ({ billing: undefined }));
+    const { billing, vendor } = (await workers.standing(job.route).catch(() => undefined)) ?? {};
     const { model = attempt.model } = result;
-    noteOn(parts, attempt, (_, now) => table.putAttempt({ ...now, model, billing })).catch(warn);
+    noteOn(parts, attempt, (_, now) => table.putAttempt({ ...now, model, billing, vendor })).catch(warn);
     await requireFitting(request, result.answer);
     return result;
   }

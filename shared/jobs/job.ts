@@ -79,8 +79,9 @@ export interface Attempt {
   /** An agent, or the id of a host. */
   worker: string;
   model: string | null;
-  /** For a completion that was answered, which leaves no transcript to tell who paid. */
+  /** For a completion that was answered, which leaves no transcript to tell who paid, and whom. */
   billing?: Billing;
+  vendor?: string;
   session_id: string | null;
   status: JobStatus;
   started_at: string;

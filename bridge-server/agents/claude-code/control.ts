@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Billing } from '../../../shared/sessions/session.ts';
 import { type Launch, startCli } from '../headless/cli.ts';
+import { vendorOfRoute } from './usage-billing.ts';
 
 const STREAMS = ['-p', '--input-format', 'stream-json', '--output-format', 'stream-json', '--verbose'];
 
@@ -67,5 +68,6 @@ function credentialOf({ apiKeySource, apiProvider, tokenSource, subscriptionType
 /** Gives the models and who pays. The CLI takes `options` only the first time. */
 export async function initialize({ ask }: Control, options: object = {}) {
   const { models, account } = initialized.parse(await ask({ subtype: 'initialize', ...options }));
-  return { models, billing: billingOf(account), credential: credentialOf(account) };
+  const vendor = vendorOfRoute(String(account.apiProvider));
+  return { models, billing: billingOf(account), credential: credentialOf(account), vendor };
 }

@@ -6,7 +6,6 @@ import { billingOfCredential, credentialOfRoute, vendorOfRoute } from './usage-b
 
 export const claudeCodeUsage: UsageReader = {
   home: () => configFolders().mainFolder,
-  vendor: vendorOfRoute(),
   folders: ['projects'],
   markers: ['_tokens"', '-route"'],
 

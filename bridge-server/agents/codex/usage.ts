@@ -87,7 +87,6 @@ function readCount(line: Fields, event: Fields, known: Known): Reading {
 
 export const codexUsage: UsageReader = {
   home: () => codexHome(process.env),
-  vendor: OWN_PROVIDER,
   folders: ['sessions', 'archived_sessions'],
   markers: ['_record"', '_meta"', '_applied"', '_context"', '_count"'],
 

@@ -48,7 +48,7 @@ export function signIn<Link extends { cli: Cli }>(driver: Driver<Link>, { home, 
       try {
         return { ...basics, ...(await accountOf(await usesKey(preferKey))) };
       } catch {
-        const nobody = { signed_in: false, account: null, default_model: null };
+        const nobody = { signed_in: false, account: null, vendor: '', default_model: null };
         return { ...basics, ...nobody, provider: driver.provider, billing: 'unknown' };
       }
     },

@@ -14,10 +14,10 @@ const settingsSchema = z.object({ applied: z.object({ model: z.string() }) });
 function account(launch: Launch): Promise<Account> {
   const control = startControl(launch, UNSAVED);
   return briefly(control.cli, async () => {
-    const { billing, credential } = await initialize(control);
+    const { billing, credential, vendor } = await initialize(control);
     const settings = settingsSchema.safeParse(await control.ask({ subtype: 'get_settings' }).catch(() => null));
     const default_model = settings.data?.applied.model ?? null;
-    return { signed_in: credential !== null, provider: PROVIDER, account: credential, billing, default_model };
+    return { signed_in: credential !== null, provider: PROVIDER, account: credential, billing, vendor, default_model };
   });
 }
 

@@ -17,7 +17,7 @@ function account({ program, cwd, env }: Launch): Promise<Account> {
     async (ask) => {
       const { provider, billing, signedIn: signed_in } = await askAccount(ask);
       const default_model = await defaultModel(ask);
-      return { signed_in, provider: VENDOR, account: accountOf(provider), billing, default_model };
+      return { signed_in, provider: VENDOR, account: accountOf(provider), billing, vendor: provider, default_model };
     },
     env,
   );
