@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { type CostImport, type CostReport, costQuery } from '../../shared/costs/report.ts';
-import { STATEMENT_KINDS, statementOptions } from '../../shared/costs/statement.ts';
+import { MAX_UPLOAD_BYTES, STATEMENT_KINDS, statementOptions } from '../../shared/costs/statement.ts';
 import { labelsSchema } from '../../shared/labels.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { get, type Incoming, post, type Route } from '../http/route.ts';
@@ -9,9 +9,6 @@ import type { FeatureParts } from '../jobs/feature-parts.ts';
 import { requireScopeOrBrowser } from '../jobs/job-access.ts';
 import type { Question } from './report.ts';
 import type { Consult } from './service.ts';
-
-/** The relay's own thread parses the body. The command takes larger files. */
-const LARGEST_UPLOAD = 16 * 1024 * 1024;
 
 const queryString = costQuery.extend({
   labels: z.preprocess(
@@ -112,6 +109,6 @@ export function costRoutes({ admissions, config, core, consult, answer, admit }:
       requireAllProjects(incoming);
       return { imports: (await consult()).imports };
     }),
-    { ...post('/relay/api/costs/import', 'read', importFile), bodyLimit: LARGEST_UPLOAD },
+    { ...post('/relay/api/costs/import', 'read', importFile), bodyLimit: MAX_UPLOAD_BYTES },
   ];
 }

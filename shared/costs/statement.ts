@@ -6,6 +6,8 @@ export const DATE_ORDERS = ['dmy', 'mdy', 'ymd'] as const;
 export const DECIMAL_MARKS = ['point', 'comma'] as const;
 
 export const MAX_STATEMENT_BYTES = 200_000_000;
+/** The relay's own thread parses a request's body, so larger files are left to the command. */
+export const MAX_UPLOAD_BYTES = 16 * 1024 * 1024;
 export const MAX_STATEMENT_ROWS = 500_000;
 
 const name = z.string().trim().min(1).max(200);

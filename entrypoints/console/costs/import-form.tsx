@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { amountText } from '../../../shared/amount.ts';
 import type { Overview } from '../../../shared/api.ts';
 import type { CostImport } from '../../../shared/costs/report.ts';
-import { MAX_STATEMENT_BYTES } from '../../../shared/costs/statement.ts';
+import { MAX_UPLOAD_BYTES } from '../../../shared/costs/statement.ts';
 import { Refusal } from '../../../shared/refusal.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
@@ -43,11 +43,13 @@ function optionsOf({ rates = '', labels = '', ...plain }: Record<string, string>
   };
 }
 
+function requireRoom({ name }: File, bytes: number): void {
+  if (bytes <= MAX_UPLOAD_BYTES) return;
+  const message = `${name} is too large for the console, which sends up to ${MAX_UPLOAD_BYTES / 2 ** 20} MiB.`;
+  throw new Refusal('STATEMENT_TOO_LARGE', message, 'Import it with "bridgedeck costs import".');
+}
+
 async function textOf(file: File): Promise<string> {
-  if (file.size > MAX_STATEMENT_BYTES) {
-    const message = `${file.name} is over ${MAX_STATEMENT_BYTES / 1e6} MB.`;
-    throw new Refusal('STATEMENT_TOO_LARGE', message, 'Export a shorter period at a time.');
-  }
   try {
     return new TextDecoder('utf-8', { fatal: true }).decode(await file.arrayBuffer());
   } catch {
@@ -69,7 +71,10 @@ export function ImportForm({ overview }: { overview: Overview }) {
 
   async function submit(chosen: File) {
     setImported(null);
+    requireRoom(chosen, chosen.size);
     const upload = { name: chosen.name, text: await textOf(chosen), options: optionsOf(typed) };
+    // Escaping its quotes makes it larger.
+    requireRoom(chosen, new Blob([JSON.stringify(upload)]).size);
     const result = await admission.submit<CostImport>('/relay/api/costs/import', upload);
     setImported(result);
     if (!result) setHasOptions(true);
