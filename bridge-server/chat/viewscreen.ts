@@ -1,4 +1,4 @@
-import { pendingActions } from '../../shared/approvals/action.ts';
+import { coveredAmong, pendingActions } from '../../shared/approvals/action.ts';
 import type { Facts } from '../../shared/chat/panel.ts';
 import { PANELS } from '../../shared/chat/panels.ts';
 import { todayIn } from '../../shared/chat/period.ts';
@@ -38,7 +38,7 @@ export function viewscreen({ core, deck, costs, actions }: ChatParts, caller: Ca
       projects: shown,
       approvals() {
         const pending = pendingActions(core.state, iso(Date.now()));
-        const covered = new Set(pending.flatMap(({ covers = [] }) => covers));
+        const covered = coveredAmong(pending);
         return actionsFor(core.state, caller, pending).filter(({ id }) => !covered.has(id));
       },
       stoppedSessions: () =>

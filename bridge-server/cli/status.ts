@@ -1,4 +1,5 @@
 import type { Overview } from '../../shared/api.ts';
+import { coveredAmong } from '../../shared/approvals/action.ts';
 import type { JobView } from '../../shared/jobs/api.ts';
 import type { Meter } from '../../shared/sessions/headroom.ts';
 import { FAILURE_WORDS, sessionName } from '../../shared/sessions/session.ts';
@@ -50,7 +51,7 @@ function waitingRows(
   jobs: JobView[],
   projects: ListedProject[],
 ): string[][] {
-  const covered = new Set(actions.flatMap(({ covers }) => covers));
+  const covered = coveredAmong(actions);
   const taskOf = (session_key: string | null) => label(sessions.find(({ key }) => key === session_key)?.task ?? '', 40);
   return [
     ...actions

@@ -1,5 +1,6 @@
 import { useEffect, useReducer, useRef } from 'preact/hooks';
 import type { ActionView } from '../../shared/api.ts';
+import { coveredAmong } from '../../shared/approvals/action.ts';
 
 /** Longer than a double click. */
 const SETTLE_MS = 600;
@@ -27,7 +28,7 @@ const termsOf = (action: ActionView | undefined) => action && `${action.id} ${ac
 
 /** A group answers for the actions that it covers, so those are shown only when asked for by id. */
 function queueOf(actions: ActionView[], wanted: string): ActionView[] {
-  const covered = new Set(actions.flatMap(({ covers }) => covers));
+  const covered = coveredAmong(actions);
   return actions.filter(({ id }) => id === wanted || !covered.has(id));
 }
 

@@ -77,6 +77,11 @@ export function pendingActions(state: State, now: string): Action[] {
   return state.openActions().filter((action) => statusAt(action, now) === 'pending');
 }
 
+/** The ids of those that a group among them answers for. They are not asked about by themselves. */
+export function coveredAmong(actions: Pick<Action, 'covers'>[]): Set<string> {
+  return new Set(actions.flatMap(({ covers = [] }) => covers));
+}
+
 function change(action: Action, call: Call, kind: string, summary: string, data?: Record<string, unknown>): Changes {
   return { actions: [action], events: [decision(action, call, kind, summary, data)] };
 }

@@ -113,7 +113,7 @@ export function createGateway(core: Core, sha256: (text: string) => string, exec
   return {
     pending(): ActionView[] {
       const pending = rules.pendingActions(state, iso(Date.now()));
-      const covered = new Set(pending.flatMap(({ covers = [] }) => covers));
+      const covered = rules.coveredAmong(pending);
       // "The newest" is what a command without an id means, and that should be the whole group.
       return pending
         .map((action) => view(action, covered))
