@@ -77,7 +77,14 @@ test.concurrent.for([
     const { agents, tmux, relay, approve } = await setUp(machine);
     const [home, away] = [agents[from], agents[to]];
     const lastTurn = (agent) => agent.api.requests.findLast(agent.isTurn).text;
-    const limit = () => home.limit(new Date(Date.now() + 9000));
+    const limit = () => home.limit(new Date(Date.now() + 15_000));
+
+    // Otherwise a window that was left behind would prompt itself a minute after a reset, in the middle of a later trip.
+    const settings = join(machine.claudeDir, 'settings.json');
+    writeFileSync(
+      settings,
+      JSON.stringify({ ...JSON.parse(readFileSync(settings, 'utf8')), autoContinueAtUsageLimit: false }),
+    );
 
     const first = await home.cli.open(tmux);
     script(home, () => home.say('Understood.'));
@@ -120,12 +127,12 @@ test.concurrent.for([
       window = back.window;
     }
 
-    // Codex follows a limit with a menu that offers a cheaper model.
-    if (from === 'codex') await first.type('2');
+    // Each follows a limit with a menu. These are "keep the model" and "stop and wait".
+    await first.type(from === 'codex' ? '2' : '1');
     await first.ask('Is anyone still here');
     await first.shows('Bridgedeck moved this conversation');
     const holder = await relay.session({ source: from, status: 'idle' });
-    expect((await first.screen()).replace(/\s/g, '')).toContain(holder.id);
+    await expect.poll(async () => (await first.screen()).replace(/\s/g, '')).toContain(holder.id);
     expect(home.api.requests.some(({ text }) => text.includes('Is anyone still here'))).toBe(false);
     expect([...home.api.violations, ...away.api.violations]).toEqual([]);
   },

@@ -19,6 +19,8 @@ export type Signal =
   | FailureSignal
   | { is: 'answer'; final: boolean }
   | { is: 'waiting' | 'retrying'; detail: string }
+  /** A menu of the CLI's own is open, which may be the one that follows a limit. */
+  | { is: 'menu' }
   | { is: 'prompt' | 'working' | 'idle' | 'exit' };
 
 /** One thing that a source saw, in terms that are the same for every vendor. */
@@ -71,6 +73,8 @@ function effectOf(signal: Signal, session: Session, at: string): Partial<Session
     case 'waiting':
     case 'retrying':
       return { status: signal.is, detail: signal.detail };
+    case 'menu':
+      return session.block ? { status: 'blocked' } : { status: 'waiting', detail: 'your choice in a menu' };
     case 'prompt':
       return { status: 'running' };
     case 'working':

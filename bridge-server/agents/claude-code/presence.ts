@@ -1,6 +1,7 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
+import type { Signal } from '../../../shared/sessions/observe.ts';
 import { isSameProcess } from '../processes.ts';
 import { namesIn } from '../watch-folder.ts';
 
@@ -18,6 +19,11 @@ const presenceSchema = z.object({
 
 /** What a running CLI says about itself in `<config>/sessions/<pid>.json`. */
 export type Presence = z.infer<typeof presenceSchema>;
+
+export function signalOf({ status, waitingFor = 'your answer' }: Presence): Signal {
+  if (status !== 'waiting') return { is: status === 'idle' ? 'idle' : 'working' };
+  return waitingFor === 'dialog open' ? { is: 'menu' } : { is: 'waiting', detail: waitingFor };
+}
 
 /** A pid from a container that shares the config folder means nothing here. */
 export function isInAnotherNamespace({ pidDomain }: Presence): boolean {

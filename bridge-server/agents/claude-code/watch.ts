@@ -12,7 +12,7 @@ import { type Tailed, tail } from '../tail.ts';
 import { folderWatches, namesIn } from '../watch-folder.ts';
 import { notesOf } from './notes.ts';
 import { restrictionsIn } from './permissions.ts';
-import { isInAnotherNamespace, livePresences, type Presence } from './presence.ts';
+import { isInAnotherNamespace, livePresences, type Presence, signalOf } from './presence.ts';
 import { transcriptTranslator } from './translate.ts';
 
 interface Options extends WatchOptions {
@@ -22,11 +22,6 @@ interface Options extends WatchOptions {
   late?: boolean;
   /** The relay's own questions to the CLI run here, and are not sessions. */
   probeDirectory: string;
-}
-
-function signalOf({ status, waitingFor }: Presence): Signal {
-  if (status === 'waiting') return { is: 'waiting', detail: waitingFor ?? 'your answer' };
-  return { is: status === 'idle' ? 'idle' : 'working' };
 }
 
 /** A fork starts with a copy of its parent's lines. Neither an earlier process's exit nor its failure is this one's. */
