@@ -102,7 +102,9 @@ describe.concurrent('watching Airlock', () => {
     router.record(limited(SOL), { kind: 'rate_limit_failover_attempted', from_model: SOL, to_model: GROK });
     router.record(answered(GROK, { failover_from: SOL }), ...exhausted(LUNA));
     await caughtUp(relay, router);
-    expect(await relay.sessions()).toMatchObject([{ status: 'running', active_model: SOL }]);
+    expect(await relay.sessions()).toMatchObject([
+      { status: 'running', active_model: SOL, profile: expect.stringMatching(/^hybrid-/) },
+    ]);
     expect((await routesOf(relay))[SOL]).toMatchObject({ status: 'cooldown', cooldown_estimated: false });
 
     router.record(...exhausted(SOL), answered(SONNET));

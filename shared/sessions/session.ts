@@ -62,6 +62,8 @@ export interface Facts {
   pid: number | null;
   /** The session that this is a copy of, and since when, where the agent chose the copy's id itself. */
   forked_from?: { id: string; at: string };
+  /** The router's profile, for a session that runs through one. */
+  profile?: string;
   /** The job that it is an attempt of. Only the queue resumes such a session. */
   job: { id: string; client: string } | null;
   /** A test session: it never notifies or prompts, and is not listed once it ends. */

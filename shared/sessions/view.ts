@@ -19,6 +19,8 @@ export interface SessionView {
   active_model: string | null;
   active_provider: string | null;
   billing: Billing;
+  /** The router's, for a session that runs through one. */
+  profile?: string;
   workdir: string | null;
   task: string | null;
   context_tokens: number | null;
@@ -52,6 +54,7 @@ export function viewSession(session: Session, offers: Offer[]): SessionView {
     active_model: session.active_model,
     active_provider: session.active_provider,
     billing: offer?.billing ?? 'unknown',
+    profile: session.profile,
     workdir: session.workdir,
     task: session.task,
     context_tokens: session.context_tokens,

@@ -1,7 +1,7 @@
 import type { Observation, Signal } from '../../../shared/sessions/observe.ts';
 import type { Session } from '../../../shared/sessions/session.ts';
 import { iso, MINUTE } from '../../../shared/time.ts';
-import type { Presence } from '../claude-code/presence.ts';
+import { type Presence, signalOf } from '../claude-code/presence.ts';
 import type { Diagnostics } from './client.ts';
 import { airlockNotes, type Notes, type RouterNotes } from './notes.ts';
 import { advance } from './ring.ts';
@@ -22,9 +22,9 @@ export interface Reading {
 }
 
 /** An answer does not tell the router whether the turn is over, or the person is being asked something. */
-function lastWord(session: Session | undefined, presence: Presence | undefined): Signal | undefined {
-  if (presence?.status === 'waiting') return { is: 'waiting', detail: session?.detail ?? 'your answer' };
-  return presence?.status === 'idle' ? { is: 'idle' } : undefined;
+function lastWord(presence: Presence | undefined): Signal | undefined {
+  const signal = presence && signalOf(presence);
+  return signal?.is === 'working' ? undefined : signal;
 }
 
 /** Leaves out the cooldowns' times, which differ a little at each look. */
@@ -71,12 +71,13 @@ export function newsIn(reading: Reading, previous: RouterNotes | undefined, sess
     ...modelFacts(pinned_model ?? asked, routes),
     ...(context?.input_tokens && { context_tokens: context.input_tokens }),
     ...(workdir && !session?.workdir && { workdir }),
+    ...(profile && { profile }),
     native,
   };
   const changes: Observation[] = [
     { at: signals[0]?.at ?? at, facts: { account: ACCOUNT } },
     ...signals,
-    { at, facts, signal: answered ? lastWord(session, reading.presence) : undefined },
+    { at, facts, signal: answered ? lastWord(reading.presence) : undefined },
   ];
   if (session?.status === 'ended') changes.unshift({ at, signal: { is: 'idle' } });
   return { router, entries, changes, stale: failedAt !== undefined && failedAt < iso(now - STALE) };

@@ -10,6 +10,7 @@ import { Panel } from '../parts/panel.tsx';
 export function SessionFacts({ session, sources }: { session: SessionView; sources: SourceStatus[] }) {
   const facts = {
     Agent: agentName(sources, session.source),
+    ...(session.profile && { Profile: literal(session.profile) }),
     Model: literal(session.active_model),
     Account: visible([session.active_provider, BILLING_WORDS[session.billing]].filter(Boolean).join(', ')),
     Context: <ContextMeter session={session} />,
