@@ -59,6 +59,8 @@ export interface Overview {
   command: string;
   /** Whether a terminal is attached and will ask for approvals. */
   terminal_attached: boolean;
+  /** Whether the caller's token has the `control` scope. */
+  may_control: boolean;
   /** The key of the session that the tools act on by default. */
   default_session: string | null;
   /** Those that need attention first. */
@@ -67,6 +69,8 @@ export interface Overview {
   /** Those that have not ended. */
   handoffs: HandoffView[];
   grants: GrantView[];
+  /** Each lets one console tab start work on a profile. They are revoked as other grants are. */
+  tab_grants: { id: string; profile: string; until: string }[];
   meters: Meter[];
   approvers: ApproverView[];
   /** True while there is no passkey, and a session has a route that would need one. */

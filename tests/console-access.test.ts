@@ -3,7 +3,7 @@ import { expect } from 'vitest';
 import { callPageTool, listPageTools } from '../scripts/lib/browser.ts';
 import type { SignInRequest } from '../shared/api.ts';
 import { blockClaim, test } from './console/fixture.ts';
-import { press, shows, textOf } from './console/page.ts';
+import { press, shows, textOf, visit } from './console/page.ts';
 import { BRIDGEDECK } from './rig/machine.ts';
 import { startRelay } from './rig/relay.ts';
 import { startTmux } from './rig/tmux.ts';
@@ -64,6 +64,9 @@ test('a revoked token takes all private state off the page', async ({ tab, relay
   await press(tab, 'Connect');
   await shows(tab, 'secret-project');
   expect(await tab.title()).toBe('(1) Bridgedeck');
+
+  await visit(tab, '#/access');
+  expect(await shows(tab, 'Who can approve')).not.toContain('Revoke everything');
 
   await machine.bridgedeck('token', 'revoke', 'pasted');
   await shows(tab, 'Connect to Bridgedeck');

@@ -121,6 +121,11 @@ test('what the console asks for waits for the person, unless they granted that t
 
   await approve((await relay.post('/v1/bridge/tab-grants', { profile: 'default' }, tab)).body.action_id);
   expect((await relay.post('/v1/bridge/jobs', CHANNEL, tab)).body.status).toBe('queued');
+
+  const [grant] = (await machine.json('grant', 'list')).tab_grants;
+  expect(grant).toEqual({ id: expect.any(String), profile: 'default', until: expect.any(String) });
+  await machine.json('grant', 'revoke', grant.id);
+  expect((await relay.post('/v1/bridge/jobs', CHANNEL, tab)).body.status).toBe('needs_approval');
 });
 
 test("a job's observations are redacted before they are stored, and are part of the audit chain", async ({

@@ -39,25 +39,22 @@ export async function createGrant(common: Common, agent: string, { after, until,
 }
 
 export async function listGrants(common: Common): Promise<void> {
-  const { grants } = await connectToRelay(common.paths).get<Overview>('overview');
-  const rows = grants.map(({ id, agent, after_minutes, until, directory = 'anywhere' }) => [
-    id,
-    agent,
-    `${after_minutes} min`,
-    clockTime(until),
-    directory,
-  ]);
-  answer(
-    common,
-    { grants },
-    rows.length ? table([['ID', 'CONTINUE ON', 'AFTER', 'UNTIL', 'WHERE'], ...rows]) : 'No grants.',
-  );
+  const { grants, tab_grants } = await connectToRelay(common.paths).get<Overview>('overview');
+  const rows = [
+    ...grants.map(({ id, agent, after_minutes, until, directory }) => [
+      id,
+      clockTime(until),
+      `Continue on ${agent} after ${after_minutes} min, ${directory ? `in ${directory}` : 'anywhere'}`,
+    ]),
+    ...tab_grants.map(({ id, profile, until }) => [id, clockTime(until), `A console tab starts work on ${profile}`]),
+  ];
+  answer(common, { grants, tab_grants }, rows.length ? table([['ID', 'UNTIL', 'ALLOWS'], ...rows]) : 'No grants.');
 }
 
 export async function revokeGrant(common: Common, id: string): Promise<void> {
   const client = connectToRelay(common.paths);
-  const { grants } = await client.get<Overview>('overview');
-  if (!grants.some((grant) => grant.id === id)) {
+  const { grants, tab_grants } = await client.get<Overview>('overview');
+  if (![...grants, ...tab_grants].some((grant) => grant.id === id)) {
     throw new Refusal('NOT_FOUND', `No grant in force has the id "${id}".`, '"bridgedeck grant list" shows them.');
   }
   answer(common, await client.post(`actions/${id}/reject`), `Revoked ${id}.`);

@@ -13,6 +13,7 @@ import type { Executor } from '../../shared/host/gateway.ts';
 import { isInBrowser } from '../../shared/jobs/abilities.ts';
 import type { NeedsApproval } from '../../shared/jobs/api.ts';
 import { clientOf, PERSON, REQUEST } from '../../shared/jobs/privacy.ts';
+import { activeTabGrants, TAB_GRANT } from '../../shared/jobs/tab-grants.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import type { Call } from '../../shared/state.ts';
 import { after, clockTime, HOUR, iso } from '../../shared/time.ts';
@@ -22,7 +23,6 @@ import type { Core } from '../store/core.ts';
 import type { Database } from '../store/database.ts';
 import { forAudit } from './queue.ts';
 
-const TAB_GRANT = 'tab_grant';
 const LONGEST_KEY = 255;
 const MOST_WAITING_REQUESTS = 20;
 
@@ -50,7 +50,6 @@ const requestSchema = z.object({
   tab: z.string(),
   key: z.string().optional(),
 });
-const grantSchema = z.object({ tab: z.string(), profile: z.string() });
 
 export const needsApproval = (value: unknown): value is NeedsApproval =>
   typeof value === 'object' && value !== null && 'status' in value && value.status === 'needs_approval';
@@ -83,10 +82,7 @@ export function createAdmissions(db: Database, core: Core) {
   }
 
   function isGranted(tab: string, profiles: string[] | undefined, now: string): boolean {
-    const grants = state
-      .openActions()
-      .filter((action) => action.kind === TAB_GRANT && statusAt(action, now) === 'approved');
-    const granted = grants.map(({ payload }) => grantSchema.parse(payload)).filter((grant) => grant.tab === tab);
+    const granted = activeTabGrants(state, now).filter((grant) => grant.tab === tab);
     return profiles?.every((name) => granted.some(({ profile }) => profile === name)) ?? false;
   }
 

@@ -7,6 +7,7 @@ import { activeGrants } from '../handoffs/grants.ts';
 import { hasTier2Route } from '../handoffs/routes.ts';
 import { handoffsUnderway } from '../handoffs/underway.ts';
 import { actionsFor, stateFor } from '../jobs/privacy.ts';
+import { activeTabGrants } from '../jobs/tab-grants.ts';
 import { byAttention, findSession } from '../sessions/attention.ts';
 import { currentMeters } from '../sessions/headroom.ts';
 import { viewSession } from '../sessions/view.ts';
@@ -49,11 +50,13 @@ export function viewRoutes({ core, sources, gateway, handoffs, approvers, versio
         last_event_id: core.journal.events.lastId(),
         command,
         terminal_attached: gateway.terminalAttached(),
+        may_control: caller?.scopes.includes('control') ?? false,
         default_session: sessions.length ? findSession(state, undefined, workdir).key : null,
         sessions: sessions.map((session) => viewSession(session, state.offers(session))),
         actions: actionsFor(core.state, caller, gateway.pending()),
         handoffs: handoffsUnderway(state, handoffs.inFlight(), now),
         grants: activeGrants(state, now).map(({ action, ...grant }) => ({ id: action.id, ...grant })),
+        tab_grants: activeTabGrants(state, now).map(({ tab: _tab, ...shown }) => shown),
         meters: currentMeters(state.meters(), now),
         approvers: enrolled,
         passkey_wanted: !hasPasskey(enrolled) && sessions.some((session) => hasTier2Route(state, session)),

@@ -28,10 +28,10 @@ export function AccessPage({ overview }: { overview: Overview }) {
       ))}
       <ApproverList overview={overview} />
       <div class="access-setup">
-        <AddPasskey further={hasPasskey(overview.approvers)} />
+        {overview.may_control && <AddPasskey further={hasPasskey(overview.approvers)} />}
         <ExtensionGuide />
       </div>
-      <RevokeEverything />
+      {overview.may_control && <RevokeEverything />}
     </div>
   );
 }

@@ -1,4 +1,5 @@
-import { Moon } from 'lucide-preact';
+import { AppWindow, type LucideIcon, Moon } from 'lucide-preact';
+import type { ComponentChildren } from 'preact';
 import type { Overview } from '../../../shared/api.ts';
 import { visible } from '../../../shared/text.ts';
 import { Button } from '../../../shared/ui/button.tsx';
@@ -8,24 +9,46 @@ import { attempt } from '../../../shared/ui/toast.tsx';
 import { relay } from '../relay/client.ts';
 import './grant-list.css';
 
-export function GrantList({ overview: { grants, sources } }: { overview: Overview }) {
-  if (!grants.length) return null;
+interface RowProps {
+  grant: { id: string; until: string };
+  icon: LucideIcon;
+  title: string;
+  children: ComponentChildren;
+}
+
+function Row({ grant, icon: Icon, title, children }: RowProps) {
+  return (
+    <li class="grant">
+      <Icon />
+      <div>
+        <strong>{title}</strong>
+        <p class="faint">
+          {children} · ends <RelativeTime at={grant.until} />
+        </p>
+      </div>
+      <Button onPress={() => attempt(relay.reject(grant.id))}>Revoke</Button>
+    </li>
+  );
+}
+
+export function GrantList({ overview: { grants, tab_grants, sources } }: { overview: Overview }) {
+  if (!grants.length && !tab_grants.length) return null;
   return (
     <ul class="card rows" aria-label="Grants in force">
-      {grants.map(({ id, agent, after_minutes, until, directory }) => (
-        <li key={id} class="grant">
-          <Moon />
-          <div>
-            <strong>
-              Unanswered for {after_minutes} min: continue on {agentName(sources, agent)}
-            </strong>
-            <p class="faint">
-              Flat-rate routes only · {directory ? <code>{visible(directory)}</code> : 'any directory'} · ends{' '}
-              <RelativeTime at={until} />
-            </p>
-          </div>
-          <Button onPress={() => attempt(relay.reject(id))}>Revoke</Button>
-        </li>
+      {grants.map((grant) => (
+        <Row
+          key={grant.id}
+          grant={grant}
+          icon={Moon}
+          title={`Unanswered for ${grant.after_minutes} min: continue on ${agentName(sources, grant.agent)}`}
+        >
+          Flat-rate routes only · {grant.directory ? <code>{visible(grant.directory)}</code> : 'any directory'}
+        </Row>
+      ))}
+      {tab_grants.map((grant) => (
+        <Row key={grant.id} grant={grant} icon={AppWindow} title="One console tab starts work without asking">
+          Profile <code>{visible(grant.profile)}</code>
+        </Row>
       ))}
     </ul>
   );

@@ -15,7 +15,7 @@ function Away({ overview }: { overview: Overview }) {
         <h2>Away from the desk</h2>
         <p class="muted">
           A grant lets the relay continue a blocked session when you do not answer, on flat-rate routes only. Each use
-          is notified and recorded. {!overview.grants.length && 'None is in force.'}
+          is notified and recorded. {!overview.grants.length && !overview.tab_grants.length && 'None is in force.'}
         </p>
       </header>
       <GrantList overview={overview} />

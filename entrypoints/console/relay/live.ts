@@ -1,5 +1,5 @@
 import { signal } from '@preact/signals';
-import { useEffect, useLayoutEffect, useMemo } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import type { Overview } from '../../../shared/api.ts';
 import { type ConnectionState, follow } from '../../../shared/client/follow.ts';
 import { createResource, type Resource } from '../../../shared/client/resource.ts';
@@ -31,8 +31,9 @@ export function useOverview(): Resource<Overview> {
       clearInterval(timer);
     };
   }, [overview]);
-  const { meters = [], grants = [] } = overview.data.value ?? {};
-  useDeadlines([...meters.map(({ resets_at }) => resets_at), ...grants.map(({ until }) => until)], overview.reload);
+  const { meters = [], grants = [], tab_grants = [] } = overview.data.value ?? {};
+  const ends = [...grants, ...tab_grants].map(({ until }) => until);
+  useDeadlines([...meters.map(({ resets_at }) => resets_at), ...ends], overview.reload);
   return overview;
 }
 
@@ -71,11 +72,17 @@ export function useKeptCurrent(resource: Resource<unknown>, concerns: Concerns):
 
 /** Cooldowns and approvals end by the clock, with no event to say so. */
 export function useDeadlines(deadlines: (string | null | undefined)[], onPassed: () => void): void {
+  // One that passes between a load and its render, or just before a later render, must still be heard of.
+  const heardUntil = useRef(Date.now());
   useEffect(() => {
-    const ahead = deadlines.map((at) => (at ? Date.parse(at) - Date.now() : 0)).filter((span) => span > 0);
-    if (!ahead.length) return;
+    const unheard = deadlines.map((at) => (at ? Date.parse(at) : 0)).filter((time) => time > heardUntil.current);
+    if (!unheard.length) return;
+    function hear() {
+      heardUntil.current = Date.now();
+      onPassed();
+    }
     // A timer cannot hold a span of weeks, and may fire a moment early.
-    const timer = setTimeout(onPassed, Math.min(...ahead, DAY) + 50);
+    const timer = setTimeout(hear, Math.min(Math.min(...unheard) - Date.now(), DAY) + 50);
     return () => clearTimeout(timer);
   });
 }
