@@ -1,7 +1,9 @@
 import { expect } from 'vitest';
 import { DAY } from '../shared/time.ts';
 import { test } from './console/fixture.ts';
+import { writeConfig } from './rig/jobs.ts';
 import { queryStore } from './rig/owner.ts';
+import { startRelay } from './rig/relay.ts';
 import { approveNext, consoleToken, RUNS } from './rig/workflows.ts';
 
 const TOKENS = '/v1/bridge/admin/tokens';
@@ -39,6 +41,15 @@ test('each preset allows what it says and no more, and none can make a token', a
   }
 });
 
+test('an admin token hands on only the profiles that it names', async ({ machine }) => {
+  writeConfig(machine, { profiles: { own: { worker: 'codex' } } });
+  const relay = await startRelay(machine, ['--no-desktop-notify']);
+  const { token } = await machine.json('token', 'create', 'boss', '--scope', 'admin', '--profile', 'own');
+  const create = (profile: string) =>
+    relay.post(TOKENS, { name: profile, preset: 'jobs', profiles: [profile] }, { token });
+  expect([(await create('own')).status, (await create('default')).status]).toEqual([200, 403]);
+});
+
 test('a token that the console asks for goes to that tab once, is never stored, and ends its streams when revoked', async ({
   machine,
   relay,
@@ -69,7 +80,7 @@ test('a token that the console asks for goes to that tab once, is never stored, 
 test("an expiring token's open stream ends with it", async ({ machine, relay }) => {
   const brief = await machine.json('token', 'create', 'brief', '--scope', 'read', '--expires', 'in 90d');
   expect(Math.round((Date.parse(brief.expires_at) - Date.parse(brief.created_at)) / DAY)).toBe(90);
-  const soon = `strftime('%Y-%m-%dT%H:%M:%fZ', 'now', '+3 seconds')`;
+  const soon = `strftime('%Y-%m-%dT%H:%M:%fZ', 'now', '+8 seconds')`;
   queryStore(machine, `UPDATE tokens SET doc = json_set(doc, '$.expires_at', ${soon}) WHERE name = 'brief'`);
   const stream = await openStream(relay, brief.token);
   expect(stream.status).toBe(200);

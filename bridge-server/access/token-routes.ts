@@ -6,7 +6,7 @@ import { clockTime, iso } from '../../shared/time.ts';
 import type { Deck } from '../deck/service.ts';
 import { get, type Incoming, post, type Route } from '../http/route.ts';
 import { answerAdmission } from '../jobs/admissions.ts';
-import { requireScopeOrBrowser } from '../jobs/job-access.ts';
+import { requireProfile, requireScopeOrBrowser } from '../jobs/job-access.ts';
 import type { Jobs } from '../jobs/service.ts';
 import type { Core } from '../store/core.ts';
 import type { Tokens } from './tokens.ts';
@@ -61,6 +61,16 @@ export function tokenRoutes(core: Core, tokens: Tokens, { admissions, profiles }
     },
   });
 
+  async function create(request: Incoming): Promise<Response> {
+    const wanted = request.body(withPreset);
+    // Otherwise an admin token could give itself any profile.
+    for (const profile of wanted.profiles) {
+      profiles.require(profile);
+      requireProfile(request.caller, 'agent', profile);
+    }
+    return answerAdmission(await admitToken(request, wanted));
+  }
+
   return [
     get('/relay/api/tokens', 'owner', list),
     post('/relay/api/tokens', 'owner', ({ actor, caller, body }) =>
@@ -73,11 +83,7 @@ export function tokenRoutes(core: Core, tokens: Tokens, { admissions, profiles }
     post('/relay/api/tokens/revoke', 'owner', revoke),
 
     get(PATH, 'read', asAdmin(list)),
-    post(
-      PATH,
-      'read',
-      asAdmin(async (request) => answerAdmission(await admitToken(request, request.body(withPreset)))),
-    ),
+    post(PATH, 'read', asAdmin(create)),
     // Taking access away needs no consent.
     post(`${PATH}/revoke`, 'read', asAdmin(revoke)),
   ];
