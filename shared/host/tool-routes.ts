@@ -39,7 +39,12 @@ export function pageTools(
       scopes: caller?.scopes ?? [],
       workdir,
     });
-    const call: ToolCall = { name: tool.name, input, run: tool.accept(input), started_at: context().now };
+    const call: ToolCall = {
+      name: tool.name,
+      input,
+      run: (given) => tool.run(input, given),
+      started_at: context().now,
+    };
     await sources.routesReady();
 
     const patience = () => attempt(call, context()).wait_seconds ?? 0;

@@ -39,7 +39,7 @@ interface Attempt extends Omit<ToolOutcome, 'result'> {
 
 /** So that a refused call is listed in its session's activity too. */
 function sessionAskedAbout({ input }: ToolCall, { state, workdir }: ToolContext): string | null {
-  const { session_id, handoff_id } = subject.parse(input);
+  const { session_id, handoff_id } = subject.safeParse(input).data ?? {};
   if (handoff_id) return state.handoff(handoff_id)?.session_key ?? null;
   try {
     return findSession(state, session_id, workdir).key;

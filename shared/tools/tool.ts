@@ -31,8 +31,8 @@ export interface Tool {
   scope: Scope;
   waits: boolean;
   listing(): ToolListing;
-  /** Checks the input, and gives the call, which is pure and may be run more than once. */
-  accept(input: unknown): (context: ToolContext) => ToolOutcome;
+  /** Checks the input first. It is pure, and one call may run it more than once. */
+  run(input: unknown, context: ToolContext): ToolOutcome;
 }
 
 export function defineTool<Input>(declaration: Declaration<Input>): Tool {
@@ -42,10 +42,7 @@ export function defineTool<Input>(declaration: Declaration<Input>): Tool {
     scope,
     waits,
     listing: () => listingOf(declaration),
-    accept(raw) {
-      const parsed = parse(input, raw, `See the input schema of ${name}.`);
-      return (context) => run(parsed, context);
-    },
+    run: (raw, context) => run(parse(input, raw, `See the input schema of ${name}.`), context),
   };
 }
 
