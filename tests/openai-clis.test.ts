@@ -42,7 +42,13 @@ beforeAll(async () => {
   for (const folder of [machine.project, machine.claudeDir, machine.codexDir]) {
     for (const name of ['CLAUDE.md', 'AGENTS.md']) writeFileSync(join(folder, name), SECRET);
   }
-  writeConfig(machine, { profiles: { either: { worker: 'claude-code', fallbacks: ['codex'] } } });
+  writeConfig(machine, {
+    profiles: {
+      either: { worker: 'claude-code', fallbacks: ['codex'] },
+      large: { worker: 'claude-code', model: 'opus', fallbacks: ['small'] },
+      small: { worker: 'claude-code', model: 'haiku' },
+    },
+  });
   relay = await startRelay(machine, ['--no-desktop-notify']);
   client = await openAiClient(relay);
 });
@@ -217,6 +223,19 @@ test('a native job edits the project and streams what it says', async () => {
 });
 
 // These leave both accounts at their limits, so they come last.
+test('an overloaded model gives way to a fallback on the same CLI, and the audit has what was said', async () => {
+  apis.claude.respond = ({ model }) => (model.includes('opus') ? anthropic.overloaded() : anthropic.say('From Haiku.'));
+  const token = `ghp_${'a1B2c3'.repeat(6)}`;
+  const { data, response } = await client.chat.completions.create(ask('bridge/large', `Use ${token}`)).withResponse();
+  expect(data.choices[0].message.content).toBe('From Haiku.');
+  const audit = (await relay.get(`/v1/bridge/jobs/${jobIdOf(response)}/audit`)).body;
+  expect(audit).toMatchObject({
+    request: { messages: [{ text: expect.stringMatching(/^Use /) }] },
+    result: { text: 'From Haiku.' },
+  });
+  expect(JSON.stringify([audit.request, audit.result])).not.toContain(token);
+});
+
 test('at a limit a profile moves to its fallback, and one without gets a true 429', async () => {
   const reset = new Date(Date.now() + HOUR);
   apis.claude.respond = () => anthropic.subscriptionLimit(reset);

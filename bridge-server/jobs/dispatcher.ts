@@ -29,13 +29,8 @@ export function dispatcher(parts: Parts): () => Promise<void> {
   /** Endings that the database refused. Their jobs would otherwise pass for running until a restart. */
   const unstored = new Set<() => Promise<void>>();
 
-  const fallbackFor = (job: Job) =>
-    workers.firstFlatRate(
-      profiles
-        .fallbacksOf(job.profile, job.directory)
-        .map(routeOf)
-        .filter(({ worker }) => worker !== job.route.worker),
-    );
+  const fallbackFor = (job: Job, tried = 0) =>
+    workers.firstFlatRate(profiles.fallbacksOf(job.profile, job.directory).slice(tried).map(routeOf), job.route);
 
   /** A completion has no session to hand off, so at a limit it simply starts again elsewhere. */
   async function perform(job: Job, attempt: Attempt): Promise<void> {
@@ -44,8 +39,7 @@ export function dispatcher(parts: Parts): () => Promise<void> {
     stopAsAsked();
     const { ending, hasSpoken } = await outcome;
     const canMove = job.mode === 'inference' && ending.is === 'failed' && isLimit(ending.error) && !hasSpoken;
-    const route =
-      canMove && job.attempts <= profiles.fallbacksOf(job.profile).length ? await fallbackFor(job) : undefined;
+    const route = canMove ? await fallbackFor(job, job.attempts - 1) : undefined;
     async function store(): Promise<void> {
       const finished = await core
         .decide('relay', (call) => ({ value: queue.finish(job.id, attempt.fence, ending, call, route), changes: {} }))

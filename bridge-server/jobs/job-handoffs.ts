@@ -75,10 +75,8 @@ export function jobHandoffs({ core, table, queue, profiles, workers, sources, ha
     const fallbacks = profiles.fallbacksOf(job.profile, job.directory);
     if (!fallbacks.length || triedFallback.has(attempt) || sessionOf(job)?.status !== 'blocked') return;
     triedFallback.add(attempt);
-    const others = [profiles.require(job.profile, job.directory), ...fallbacks]
-      .map(routeOf)
-      .filter(({ worker, model }) => worker !== job.route.worker || (model && model !== job.route.model));
-    const [route] = await Promise.all([workers.firstFlatRate(others), sources.routesReady()]);
+    const routes = [profiles.require(job.profile, job.directory), ...fallbacks].map(routeOf);
+    const [route] = await Promise.all([workers.firstFlatRate(routes, job.route), sources.routesReady()]);
     await core.change('relay', (call) => {
       const session = sessionOf(job);
       return route?.model && session ? handOff(job, session, route.model, call) : undefined;

@@ -26,10 +26,23 @@ export function ownPage<Row extends { id: string }>({ caller, query }: Incoming,
   return { found: rows.slice(0, limit), next: rows.length > limit ? rows[limit - 1]?.id : null };
 }
 
+function redactAll<T>(value: T): T {
+  return JSON.parse(JSON.stringify(value, (_, part) => (typeof part === 'string' ? withoutSecrets(part) : part)));
+}
+
 export function jobRoutes({ core, table, queue }: QueueParts, runner: Runner): Route[] {
   const jobOf = ({ caller, param }: Incoming) => ownJob(queue, caller, param('id'));
   const attemptsOf = ({ id }: Job) => table.attempts(id).map(({ fence: _fence, process: _process, ...shown }) => shown);
   const resultOf = (job: Job) => (job.status === 'succeeded' ? (table.bulk(job.id, 'result') ?? null) : null);
+
+  /** Without the images' bytes. */
+  function messagesOf({ id }: Job): JobMessages {
+    const stored = table.bulk(id, 'request');
+    const messages = stored?.messages.map((message) =>
+      'images' in message ? { ...message, images: message.images.map((image) => ({ ...image, data: '' })) } : message,
+    );
+    return { messages: table.messages(id), request: stored && messages ? { ...stored, messages } : null };
+  }
 
   return [
     get('/v1/bridge/jobs', 'read', (request) => {
@@ -52,14 +65,7 @@ export function jobRoutes({ core, table, queue }: QueueParts, runner: Runner): R
       );
     }),
     get('/v1/bridge/jobs/:id/attempts', 'read', (request) => ({ attempts: attemptsOf(jobOf(request)) })),
-    get('/v1/bridge/jobs/:id/messages', 'read', (request): JobMessages => {
-      const { id } = jobOf(request);
-      const stored = table.bulk(id, 'request');
-      const messages = stored?.messages.map((message) =>
-        'images' in message ? { ...message, images: message.images.map((image) => ({ ...image, data: '' })) } : message,
-      );
-      return { messages: table.messages(id), request: stored && messages ? { ...stored, messages } : null };
-    }),
+    get('/v1/bridge/jobs/:id/messages', 'read', (request) => messagesOf(jobOf(request))),
     get('/v1/bridge/jobs/:id/tools', 'read', (request) => {
       const { after } = request.query(z.object({ after: z.coerce.number().int().default(0) }));
       const query = { session_key: jobKey(jobOf(request).id), kinds: ['tool'], since_id: after, limit: 500 };
@@ -67,8 +73,8 @@ export function jobRoutes({ core, table, queue }: QueueParts, runner: Runner): R
     }),
     get('/v1/bridge/jobs/:id/audit', 'read', (request): JobAudit => {
       const job = jobOf(request);
-      const messages = table.messages(job.id).map((message) => ({ ...message, text: withoutSecrets(message.text) }));
-      return { job, attempts: attemptsOf(job), messages, observations: core.journal.events.keptAbout(jobKey(job.id)) };
+      const said = redactAll({ ...messagesOf(job), result: resultOf(job) });
+      return { job, attempts: attemptsOf(job), ...said, observations: core.journal.events.keptAbout(jobKey(job.id)) };
     }),
   ];
 }

@@ -47,9 +47,12 @@ export function createWorkers(adapters: Adapter[], state: State, config: Config,
       return found?.signed_in ? found.limited_until : null;
     },
 
-    /** The first of `routes` that can take work now without spending money. */
-    async firstFlatRate(routes: JobRoute[]): Promise<JobRoute | undefined> {
-      for (const route of routes) {
+    /** The first of `routes` that can take work now without spending money, other than the one that is `stopped`. */
+    async firstFlatRate(routes: JobRoute[], stopped: JobRoute): Promise<JobRoute | undefined> {
+      const others = routes.filter(
+        ({ worker, model }) => worker !== stopped.worker || (model && model !== stopped.model),
+      );
+      for (const route of others) {
         const found = await standing(route).catch(() => undefined);
         if (found?.signed_in && found.billing === 'flat' && !found.limited_until)
           return { ...route, model: found.effective_model };

@@ -40,6 +40,9 @@ export interface JobAudit {
   job: Job;
   attempts: AttemptView[];
   messages: JobMessage[];
+  /** While they are stored. */
+  request: JobMessages['request'];
+  result: JobDetail['result'];
   observations: (JournalEvent & { hash: string })[];
 }
 

@@ -27,6 +27,8 @@ test('resume keeps the session, retry does not, and neither repeats images', () 
   expect(obey(jobIn('paused'), 'resume').session_id).toBe('old');
   expect(obey(jobIn('failed'), 'retry').session_id).toBeNull();
   expect(() => obey(jobIn('failed', { has_images: true }), 'retry')).toThrow('images');
+  expect(() => takeFollowUp(jobIn('interrupted', { has_images: true }))).toThrow('images');
+  expect(takeFollowUp(jobIn('succeeded', { has_images: true })).status).toBe('queued');
 });
 
 test('three limits park a job until the reset, and the fourth needs the person', () => {

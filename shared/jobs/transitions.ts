@@ -23,22 +23,30 @@ export function withStatus(job: Job, status: JobStatus, more: Partial<Job> = {})
   return { ...job, status, paused_for: null, retryAt: null, error, ...more };
 }
 
+const hasSentImages = (job: Pick<Job, 'has_images' | 'attempts'>) => job.has_images && job.attempts > 0;
+
+const notRepeated = () =>
+  new Refusal('IMAGE_JOB_NOT_REPEATED', 'A job with images is not resumed or retried.', 'Submit it anew.');
+
+/** A follow-up would resume a job that stopped short. */
+export function takesFollowUps(job: Pick<Job, 'mode' | 'status' | 'has_images' | 'attempts'>): boolean {
+  const stoppedShort = FINISHED.includes(job.status) && job.status !== 'succeeded';
+  return job.mode !== 'inference' && !(stoppedShort && hasSentImages(job));
+}
+
 /** The verbs that a job takes now. A job that waits for a limit can also be paused, so that it stays paused. */
 export function verbsFor(job: Job): Verb[] {
-  const wouldRepeatImages = job.has_images && job.attempts > 0;
   return VERBS.filter((verb) => {
     if (verb === 'pause' && job.paused_for === 'limit') return true;
     const next = AFTER_VERB[verb][job.status];
-    return next !== undefined && !(next === 'queued' && wouldRepeatImages);
+    return next !== undefined && !(next === 'queued' && hasSentImages(job));
   });
 }
 
 export function obey(job: Job, verb: Verb): Job {
   const possible = verbsFor(job);
   if (!possible.includes(verb)) {
-    if (AFTER_VERB[verb][job.status]) {
-      throw new Refusal('IMAGE_JOB_NOT_REPEATED', 'A job with images is not resumed or retried.', 'Submit it anew.');
-    }
+    if (AFTER_VERB[verb][job.status]) throw notRepeated();
     const hint = possible.length ? `It can ${possible.join(' or ')}.` : 'Send it a follow-up, or start a new job.';
     throw new Refusal('INVALID_TRANSITION', `${job.id} is ${job.status}, so it cannot ${verb}.`, hint);
   }
@@ -58,6 +66,7 @@ export function takeFollowUp(job: Job): Job {
       'Send the whole history as a new request.',
     );
   }
+  if (!takesFollowUps(job)) throw notRepeated();
   return FINISHED.includes(job.status) ? withStatus(job, 'queued', { limits_met: 0, background: true }) : job;
 }
 

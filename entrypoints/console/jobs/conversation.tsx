@@ -1,6 +1,7 @@
 import { useEffect } from 'preact/hooks';
 import { mayStart } from '../../../shared/jobs/abilities.ts';
 import { IN_PROGRESS, type JobMessage } from '../../../shared/jobs/job.ts';
+import { takesFollowUps } from '../../../shared/jobs/transitions.ts';
 import { Badge } from '../../../shared/ui/badge.tsx';
 import { RelativeTime } from '../../../shared/ui/relative-time.tsx';
 import { Loaded } from '../parts/loaded.tsx';
@@ -58,7 +59,7 @@ export function Conversation(props: JobProps) {
           </ol>
           {isCompletion
             ? job.result && <CompletionUsage answer={job.result} />
-            : caller && mayStart(caller, job.mode, job.profile) && <FollowUp {...props} />}
+            : caller && takesFollowUps(job) && mayStart(caller, job.mode, job.profile) && <FollowUp {...props} />}
           <Attempts attempts={attempts} {...props} />
         </>
       )}
