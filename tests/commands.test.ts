@@ -44,8 +44,13 @@ test('what a running relay refuses is one line too', async ({ machine, relay }) 
     ['tool get_session', 'no session yet'],
     ['reject', 'Nothing is waiting'],
     ['resume', 'No handoff'],
-    ['--port 0', 'already running'],
+    ['--dry-run', 'already running'],
   ]);
+  expect(await machine.bridgedeck('--task', 'Ship it')).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining(`:${relay.port}/app/`),
+    stderr: expect.stringContaining('keeps its own flags'),
+  });
   await relay.stop('SIGKILL');
   await expectOneLineErrors(machine, [['status', 'No relay']]);
 });

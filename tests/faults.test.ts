@@ -14,7 +14,7 @@ import { BRIDGEDECK } from './rig/machine.ts';
 import { queryStore } from './rig/owner.ts';
 import { outputOf } from './rig/process.ts';
 import { approveProposal, countDecisions, journalOf, proposalFor } from './rig/proposals.ts';
-import { SIGNED_IN_LINK, startRelay } from './rig/relay.ts';
+import { startRelay } from './rig/relay.ts';
 import { until } from './rig/until.ts';
 import { startWebhookReceiver } from './rig/webhook-receiver.ts';
 
@@ -157,9 +157,9 @@ test('a webhook that hangs delays nothing, and a missing desktop is told of once
 test('of relays that start at once on a state that a crash left, one runs', async ({ machine, relay }) => {
   await relay.stop('SIGKILL');
   const rivals = await Promise.all(Array.from({ length: 4 }, () => machine.start([...BRIDGEDECK, '--port', '0'])));
-  const refused = () => rivals.filter(({ output }) => output().includes('already running'));
-  const running = () => rivals.filter(({ output }) => SIGNED_IN_LINK.test(output()));
-  await until(() => refused().length + running().length === 4, { show: () => rivals.map(({ output }) => output()) });
+  const attached = () => rivals.filter(({ output }) => output().includes('already running'));
+  const running = () => rivals.filter(({ output }) => output().includes('No terminal is attached'));
+  await until(() => attached().length + running().length === 4, { show: () => rivals.map(({ output }) => output()) });
   expect(running()).toHaveLength(1);
   expect(await machine.json('status')).toMatchObject({ sessions: [] });
 });

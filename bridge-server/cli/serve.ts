@@ -78,10 +78,12 @@ async function takeApprovals({ paths }: Common, prompt: Prompt): Promise<void> {
 }
 
 async function attach(common: Common, { open, ...forNewRelay }: ServeFlags): Promise<void> {
-  if (hasFlags(forNewRelay)) {
-    const message = `A relay is already running on ${common.paths.home}, so these flags would have no effect.`;
-    throw new Refusal('ALREADY_RUNNING', message, 'Stop it first, or run "bridgedeck" without flags to attach to it.');
+  // A yes in this terminal would really start an agent.
+  if (forNewRelay.dryRun) {
+    const message = `A relay is already running on ${common.paths.home}, so --dry-run would have no effect.`;
+    throw new Refusal('ALREADY_RUNNING', message, 'Stop it first, or leave the flag out to attach to it.');
   }
+  if (hasFlags(forNewRelay)) warn('The running relay keeps its own flags. Stop it first for these to apply.');
   if (!common.json) print('A relay is already running. Its console:');
   await (await import('./open.ts')).openConsole(common, { print: !open });
   if (!process.stdin.isTTY) return;
