@@ -114,7 +114,8 @@ test('the person is told of a decision, and only they answer it', async ({ machi
   const relay = await startRelay(machine, ['--no-desktop-notify', '--notify', hook.url]);
   const asking = await machine.start([...BRIDGEDECK, 'ask', 'Which database?', '--option', 'SQLite', '--wait']);
   const id = await until(() => /d-\w{6}/.exec(asking.output())?.[0]);
-  await until(() => hook.deliveries.some(({ body }) => body.includes('Which database?')));
+  await until(() => hook.deliveries.some(({ body }) => body.includes('needs a decision')));
+  expect(JSON.stringify(hook.deliveries)).not.toContain('Which database?');
   expect((await relay.get(`${DECK}/projects`)).body).toMatchObject({ projects: [{ open_decisions: 1 }] });
 
   const path = `${DECK}/decisions/${id}/answer`;

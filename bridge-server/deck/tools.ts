@@ -130,11 +130,11 @@ export function deckTools(store: DeckStore, measurer: Measurer, { core, announce
   });
 
   async function putQuestion(input: declared.AskInput, { project }: Holdings, actor: string): Promise<string> {
-    const { id, question, isNew } = await store.change(project.id, actor, (held, call) => {
+    const { id, isNew } = await store.change(project.id, actor, (held, call) => {
       const { value, edits } = askDecision(held, input, call);
       return { value: { ...value, isNew: edits.length > 0 }, edits };
     });
-    if (isNew) announce(`${project.name} needs a decision`, question);
+    if (isNew) announce(`${project.name} needs a decision`, 'An agent has asked. Answer on the deck.');
     return id;
   }
 
