@@ -10,7 +10,7 @@ function refusal({ action }: Case, call: Call, code: string, message: string, hi
 
 const NOT_RESUMABLE: Partial<Record<HandoffStatus, [code: string, hint: string]>> = {
   pending_approval: ['APPROVAL_REQUIRED', 'Approve it first.'],
-  approved: ['APPROVAL_REQUIRED', 'Execute it first.'],
+  approved: ['APPROVAL_REQUIRED', 'Execute it first, as "bridgedeck resume" does without --dry-run.'],
   scheduled: ['SCHEDULED', 'The relay resumes it by itself. Rejecting it cancels that.'],
   launched: ['ALREADY_RESUMED', 'The agent runs in the terminal that was opened for it.'],
   verified: ['ALREADY_RESUMED', 'The agent has already carried on.'],

@@ -79,6 +79,7 @@ export function Gate() {
         <div class="field">
           <p>Or open a signed-in link</p>
           <OwnCommand words="open" />
+          <p class="faint">A paired extension opens one too, from its popup.</p>
         </div>
         <PasteToken />
         <hr />

@@ -37,7 +37,7 @@ function guidesFor({ status, overview: { command } }: SetupProps, profile: strin
       name: 'Another MCP client',
       about: "It sees the tools that its token's scopes allow.",
       steps: [
-        tokenWith('read,submit,report'),
+        tokenWith(`read,submit,report --profile ${profile}`),
         ['Add this server, with the header "Authorization: Bearer TOKEN"', new URL('/mcp', status.base_url).href],
         ['Or have it start this command, with the token in BRIDGEDECK_TOKEN', `${command} mcp`],
       ],
@@ -59,7 +59,7 @@ function guidesFor({ status, overview: { command } }: SetupProps, profile: strin
       steps: [
         ['Run an HTTPS gateway of your own to the relay, with a sign-in that your ChatGPT workspace supports.'],
         ["Add the gateway's host to allowed_hosts in the relay's config.json, and restart the relay."],
-        tokenWith('read,submit'),
+        tokenWith(`read,submit --profile ${profile}`),
         ['Add a connector for the path /mcp on your gateway, which must send the token on as a bearer token.'],
       ],
     },
