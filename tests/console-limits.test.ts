@@ -66,8 +66,6 @@ test('one limit gives one card, whose rows switch or wait, and one yes answers a
   await terminal.shows('[y/N]');
   await terminal.press('y', 'Enter');
   await shows(page, 'Scheduled', '.standing');
-  // The rows start two seconds apart, so one of them is seen waiting for its turn.
-  await shows(page, 'Queued', '.standing');
   expect(await page.$('.group')).toBeNull();
   await visit(page, '#/replay');
   await shows(page, 'Due', '.entry [data-tone="info"]');

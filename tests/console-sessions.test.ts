@@ -69,7 +69,7 @@ test("an agent's text stays text, on a phone and in the downloaded report", asyn
   await press(page, 'Menu');
   await page.locator('dialog a[href="#/replay"]').click();
   await shows(page, 'Replay', 'h1');
-  expect(await page.$('dialog')).toBeNull();
+  await expect.poll(() => page.$('dialog')).toBeNull();
 });
 
 test('older calls can be paged in, and stay when a new one arrives', async ({ page, relay }) => {

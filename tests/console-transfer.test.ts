@@ -23,8 +23,8 @@ const CODEX_ROUTES = '.agent-routes[aria-label="Codex"]';
 /** Keeps the page's next edit from the relay, so that the wait for its answer can be looked at. */
 async function holdNextEdit(page: Page): Promise<{ request: Promise<HTTPRequest> }> {
   const { promise: request, resolve } = Promise.withResolvers<HTTPRequest>();
+  page.on('request', (one) => (one.url().endsWith('/edit') ? resolve(one) : one.continue().catch(() => {})));
   await page.setRequestInterception(true);
-  page.on('request', (one) => (one.url().endsWith('/edit') ? resolve(one) : one.continue()));
   return { request };
 }
 

@@ -96,7 +96,7 @@ test('a new approver can be rejected here, but not approved', async ({ relay, in
 
 test('tier 2 is approved with a passkey, and not without one', async ({ machine, relay, inbox }) => {
   const models = ['big', { id: 'paid', billing: 'metered' }];
-  await blockClaim(relay, 'one', {}, { billing: 'flat', models });
+  await relay.ingest({ state: { session_id: 'one', model: 'big', billing: 'flat', models } });
   const { handoff } = await relay.tool('prepare_handoff', { target: 'paid', reason: 'Urgent', allow_metered: true });
   await shows(inbox, 'Tier 2');
   await inbox.waitForSelector(READY);

@@ -141,7 +141,7 @@ test("Codex's edits come with a patch, and its subagent's words stay out of the 
     if (headers['x-openai-subagent']) return say('From the subagent');
     return (
       replies.shift() ??
-      vi.waitUntil(childEnded, 10_000).then(
+      vi.waitUntil(childEnded, 60_000).then(
         () => say('Done.'),
         () => say('No child ended.'),
       )

@@ -14,7 +14,7 @@ import { answer, type Common, table } from './output.ts';
 import { existingDirectory, hasFlags, type ServeFlags } from './serve.ts';
 import { describeRunning, type RunningRelay, runningRelay } from './service-state.ts';
 
-const PATIENCE = 8 * SECOND;
+const PATIENCE = 15 * SECOND;
 
 /** Finds now what would otherwise fail at login, where nobody sees it. */
 async function checked(paths: Paths, flags: ServeFlags & { demo?: boolean }): Promise<ServeFlags> {

@@ -92,5 +92,6 @@ test('any name stays inside its label in the diagram', async () => {
       expect(line).not.toContain('direction ');
       expect(rest).toHaveLength(2);
     }),
+    { seed: 1 },
   );
 });

@@ -17,7 +17,7 @@ export const PERMISSION_EVENT = 'PermissionRequest';
 const NOT_PERMISSIONS = new Set(['AskUserQuestion', 'ExitPlanMode']);
 
 /** The dialog opens as the hook starts. If it has not by then, it may be waiting for the hook. */
-const DIALOG_WAIT = 3 * SECOND;
+const DIALOG_WAIT = 6 * SECOND;
 const LOOK_EVERY = 100;
 const CALLS_REMEMBERED = 200;
 

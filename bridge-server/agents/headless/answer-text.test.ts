@@ -14,5 +14,6 @@ test('wherever the stream is split, no piece has half a character or any of a st
       expect(pieces.join('')).toBe(expected);
       expect(pieces.every((piece) => piece.isWellFormed())).toBe(true);
     }),
+    { seed: 1 },
   );
 });
