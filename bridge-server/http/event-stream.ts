@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import type { ServerResponse } from 'node:http';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { RESPONSE_ALREADY_SENT } from '@hono/node-server/utils/response';
 import * as z from 'zod';
 import type { JournalEvent } from '../../shared/events.ts';
@@ -11,6 +11,8 @@ import type { Incoming } from './route.ts';
 
 const HEARTBEAT_SECONDS = 15;
 const EVENTS_PER_WRITE = 200;
+/** Each write wakes the reader, so after this many events at once the next ones gather for so many ms. */
+const [FLOOD, FLOOD_REST] = [8, 50];
 
 type Filter = (event: JournalEvent) => boolean;
 
@@ -33,6 +35,7 @@ async function pump(
     if (text && !response.write(text)) await once(response, 'drain', { signal });
     // A long replay to a quick reader never waits, and would keep the relay from all else.
     if (events.length === EVENTS_PER_WRITE) await nextTurn();
+    else if (events.length >= FLOOD) await sleep(FLOOD_REST);
     await journal.waitWhile(() => journal.events.lastId() === cursor, HEARTBEAT_SECONDS, signal);
   }
 }
