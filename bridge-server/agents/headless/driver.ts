@@ -42,6 +42,8 @@ export interface Driver<Link extends { cli: Cli }> {
   /** Whether the vendor stops at `max_tokens` by itself. */
   countsTokens: boolean;
   account(launch: Launch): Promise<Account>;
+  /** Whether a plan is signed in, where the CLI can tell that sooner than it tells its `account`. */
+  hasPlan?(launch: Launch): Promise<boolean | undefined>;
   startRun(launch: Launch, run: AgentRun): Link;
   run(link: Link, run: AgentRun, voice: Voice): Promise<Ending>;
   /** The process may be started long before its request is known. */

@@ -6,10 +6,32 @@ import type { Readiness } from '../worker.ts';
 import type { Cli, Launch } from './cli.ts';
 import type { Account, Driver, WorkerSetup } from './driver.ts';
 
+/** How long an answer holds. After a failure or a sign-out, the person may be about to put it right. */
+const [TRUSTED, DOUBTED] = [10 * MINUTE, 2 * SECOND];
+/** Someone who signs in to a plan expects the key to stop paying soon. */
+const WITHOUT_PLAN = 30 * SECOND;
+
+/** What the CLI has said with the key in its environment, and without. */
+function answers<T>() {
+  const known = new Map<boolean, { answer: Promise<T>; until: number }>();
+  return {
+    clear: () => known.clear(),
+    wasAsked: (withKey: boolean) => known.has(withKey),
+    get(withKey: boolean, ask: () => Promise<T>, lifetimeOf: (answer: T) => number): Promise<T> {
+      const last = known.get(withKey);
+      if (last && last.until > Date.now()) return last.answer;
+      const entry = { answer: ask(), until: Number.POSITIVE_INFINITY };
+      known.set(withKey, entry);
+      entry.answer.then(lifetimeOf, () => DOUBTED).then((span) => Object.assign(entry, { until: Date.now() + span }));
+      return entry.answer;
+    },
+  };
+}
+
 /** Decides who pays, by the names of variables and the CLI's own word. No credential's value is looked at. */
 export function signIn<Link extends { cli: Cli }>(driver: Driver<Link>, { home, env }: WorkerSetup) {
   const { command, keyVariables, login_command } = driver;
-  const known = new Map<boolean, { account: Promise<Account>; until: number }>();
+  const [accounts, plans] = [answers<Account>(), answers<boolean>()];
   const hasKey = () => keyVariables.some((name) => name in env);
 
   function launchOf(withKey: boolean): Launch {
@@ -22,23 +44,25 @@ export function signIn<Link extends { cli: Cli }>(driver: Driver<Link>, { home, 
     return { program, cwd: home, env: { ...env, ...hidden } };
   }
 
-  function accountOf(withKey: boolean): Promise<Account> {
-    const last = known.get(withKey);
-    if (last && last.until > Date.now()) return last.account;
-    const entry = { account: driver.account(launchOf(withKey)), until: Date.now() + 10 * MINUTE };
-    known.set(withKey, entry);
-    // The person may be about to put it right.
-    const doubt = () => Object.assign(entry, { until: Date.now() + 2 * SECOND });
-    entry.account.then(({ signed_in }) => signed_in || doubt(), doubt);
-    return entry.account;
-  }
+  const accountOf = (withKey: boolean) =>
+    accounts.get(
+      withKey,
+      () => driver.account(launchOf(withKey)),
+      ({ signed_in }) => (signed_in ? TRUSTED : DOUBTED),
+    );
 
-  const usesKey = async (preferKey: boolean) => hasKey() && (preferKey || (await accountOf(false)).billing !== 'flat');
+  const askForPlan = async () =>
+    (await driver.hasPlan?.(launchOf(false))) ?? (await accountOf(false)).billing === 'flat';
+  const hasPlan = () => plans.get(false, askForPlan, (found) => (found ? TRUSTED : WITHOUT_PLAN));
+  const usesKey = async (preferKey: boolean) => hasKey() && (preferKey || !(await hasPlan()));
 
   return {
-    forget: () => known.clear(),
+    forget(): void {
+      accounts.clear();
+      plans.clear();
+    },
     /** Whether a launch will wait for the CLI's first word on whether a plan could pay instead of the key. */
-    isUndecided: (preferKey: boolean) => hasKey() && !preferKey && !known.has(false),
+    isUndecided: (preferKey: boolean) => hasKey() && !preferKey && !plans.wasAsked(false),
     async launch(preferKey: boolean): Promise<Launch & { withKey: boolean }> {
       const withKey = await usesKey(preferKey);
       return { ...launchOf(withKey), withKey };

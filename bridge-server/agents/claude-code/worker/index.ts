@@ -1,7 +1,11 @@
+import { execFile } from 'node:child_process';
 import * as z from 'zod';
+import { SECOND } from '../../../../shared/time.ts';
+import { fieldsOf } from '../../conversation-format.ts';
 import { briefly, type Launch } from '../../headless/cli.ts';
 import type { Account, WorkerSetup } from '../../headless/driver.ts';
 import { headlessWorker } from '../../headless/worker.ts';
+import { parseJson } from '../../json-lines.ts';
 import type { Worker } from '../../worker.ts';
 import { initialize, startControl, UNSAVED } from '../control.ts';
 import { complete, startCompletion } from './complete.ts';
@@ -21,6 +25,22 @@ function account(launch: Launch): Promise<Account> {
   });
 }
 
+/** The other methods can be either. */
+const IS_PLAN = new Map<unknown, boolean>([
+  ['none', false],
+  ['claude.ai', true],
+  ['oauth_token', true],
+]);
+
+/** It takes half as long as a session's start. Signed out, it prints its answer and exits with 1. */
+function hasPlan({ program, cwd, env }: Launch): Promise<boolean | undefined> {
+  return new Promise((resolve) => {
+    execFile(program, ['auth', 'status'], { cwd, env, timeout: 15 * SECOND }, (_, output) =>
+      resolve(IS_PLAN.get(fieldsOf(parseJson(output)).authMethod)),
+    ).stdin?.end();
+  });
+}
+
 export function claudeCodeWorker(setup: WorkerSetup): Worker {
   return headlessWorker(
     {
@@ -31,6 +51,7 @@ export function claudeCodeWorker(setup: WorkerSetup): Worker {
       keyVariables: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN'],
       countsTokens: true,
       account,
+      hasPlan,
       startRun,
       run,
       startCompletion,
