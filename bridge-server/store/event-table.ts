@@ -9,7 +9,7 @@ const FIELDS = `'id', id, 'at', at, 'category', category, 'kind', kind, 'actor',
   'session_key', session_key, 'summary', summary, 'data', json(coalesce(data, '{}'))`;
 const EVENTS = `SELECT json_object(${FIELDS}) AS doc FROM events`;
 const DECISIONS = `SELECT json_object(${FIELDS}, 'hash', hash) AS doc FROM events WHERE hash IS NOT NULL`;
-const PRUNED_AT_ONCE = 2000;
+const PRUNED_AT_ONCE = 1000;
 const READ_AT_ONCE = 200;
 
 function where(query: EventQuery): [string, SQLInputValue[]] {
