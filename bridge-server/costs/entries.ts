@@ -17,7 +17,7 @@ import type { Config } from '../setup/config.ts';
 import { allCovered } from './covered.ts';
 import { fromNanos, importSums } from './import-sums.ts';
 import type { Ledger } from './ledger.ts';
-import { allCircumstances, membersOf, responseSums, type StoredCircumstances } from './response-table.ts';
+import { allCircumstances, partsOf, responseSums, type StoredCircumstances } from './response-table.ts';
 
 export type CostConfig = Pick<Config, 'costs' | 'billing' | 'models'>;
 
@@ -103,13 +103,13 @@ function tokenEntries(reckoning: Reckoning, start: number, end: number): Entry[]
     if (!description) return [];
     const { place, billing, vendor, tier } = description;
     const bills = covered.get(vendor) ?? [];
+    const edges = bills.flatMap(({ start, end }) => [start, end]);
     const lots: Lot[] = [];
     for (const sum of sums) {
       const { above, usual, long } = tariffsOn(place.model, tier, sum.at);
-      const isInside = (time: number) => sum.at < time && time < sum.at + QUARTER;
-      const isUniform =
-        sum.largest_prompt <= above && !bills.some(({ start, end }) => isInside(start) || isInside(end));
-      for (const used of isUniform ? [sum] : membersOf(ledger, sum)) {
+      const edgesInside = edges.filter((time) => sum.at < time && time < sum.at + QUARTER);
+      const isUniform = sum.largest_prompt <= above && !edgesInside.length;
+      for (const used of isUniform ? [sum] : partsOf(ledger, sum, above, edgesInside)) {
         const isOnABill = bills.some(({ start, end }) => start <= used.at && used.at < end);
         const tariff = used.largest_prompt > above ? long : usual;
         addTo(lots, { day: calendar.dayOf(used.at), tariff, isOnABill, used });

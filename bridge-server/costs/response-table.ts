@@ -16,13 +16,14 @@ export type StoredCircumstances = Circumstances & { source: string };
 export interface ResponseSum extends Quantities {
   circumstances: number;
   quarter: number;
-  /** When the quarter begins, or the time of a single response. */
+  /** When the quarter begins, or the first time in a part of it. */
   at: number;
   largest_prompt: number;
 }
 
 const COLUMNS = ['id', 'circumstances', 'quarter', 'seniority', 'at', ...QUANTITIES];
 const PROMPT = 'input + cache_read + cache_write + cache_write_1h';
+const SUMMED = `'largest_prompt', max(${PROMPT}), ${QUANTITIES.map((name) => `'${name}', sum(${name})`)}`;
 
 const ADD_IF_NEW = `INSERT INTO responses (${COLUMNS}) VALUES (${COLUMNS.map(() => '?')}) ON CONFLICT DO NOTHING`;
 
@@ -34,10 +35,8 @@ const IN_SPAN = 'circumstances = ? AND quarter BETWEEN ? AND ?';
 const FORGET_SUMS = `DELETE FROM response_sums WHERE ${IN_SPAN}`;
 const ADD_SUMS = `
   INSERT INTO response_sums
-  SELECT circumstances, quarter, json_object(
-    'circumstances', circumstances, 'quarter', quarter, 'at', quarter * ${QUARTER}, 'largest_prompt', max(${PROMPT}),
-    ${QUANTITIES.map((name) => `'${name}', sum(${name})`)}
-  )
+  SELECT circumstances, quarter,
+    json_object('circumstances', circumstances, 'quarter', quarter, 'at', quarter * ${QUARTER}, ${SUMMED})
   FROM responses WHERE ${IN_SPAN} GROUP BY quarter`;
 
 const A_COPY = -Number.MAX_SAFE_INTEGER;
@@ -100,16 +99,16 @@ export const allCircumstances = (ledger: Ledger) =>
 
 const SUMS = 'SELECT doc FROM response_sums WHERE quarter BETWEEN ? AND ?';
 
-const MEMBERS = `
-  SELECT json_object('at', at, 'largest_prompt', ${PROMPT}, ${QUANTITIES.map((name) => `'${name}', ${name}`)}) AS doc
-  FROM responses WHERE circumstances = ? AND quarter = ?`;
+const PARTS = `
+  SELECT json_object('at', min(at), ${SUMMED}) AS doc FROM responses WHERE circumstances = ? AND quarter = ?
+  GROUP BY ${PROMPT} > ?, (SELECT count(*) FROM json_each(?) WHERE value <= responses.at)`;
 
 /** `start` and `end` are in ms. */
 export const responseSums = (ledger: Ledger, start: number, end: number) =>
   ledger.docs<ResponseSum>(SUMS, Math.floor(start / QUARTER), Math.floor(end / QUARTER));
 
-export type Member = Omit<ResponseSum, 'circumstances' | 'quarter'>;
+export type Part = Omit<ResponseSum, 'circumstances' | 'quarter'>;
 
-/** The responses in a sum, one by one. */
-export const membersOf = (ledger: Ledger, { circumstances, quarter }: ResponseSum) =>
-  ledger.docs<Member>(MEMBERS, circumstances, quarter);
+/** A sum divided, so that each part's prompts are on one side of `tokens`, and its times on one side of each of `times`. */
+export const partsOf = (ledger: Ledger, { circumstances, quarter }: ResponseSum, tokens: number, times: number[]) =>
+  ledger.docs<Part>(PARTS, circumstances, quarter, tokens, JSON.stringify(times));
