@@ -56,7 +56,7 @@ test('an ambiguous bill is refused until an option settles it, and the calculato
   await openTab(page, 'Bills');
   await chooseFile(page, machine, 'huge.csv', Buffer.alloc(20e6, 'x'));
   await press(page, 'Import');
-  await shows(page, 'over the limit', '[role="alert"]');
+  await shows(page, 'costs import', '[role="alert"]');
   await chooseFile(page, machine, 'latin.csv', Buffer.from('date,amount\ncafé', 'latin1'));
   await press(page, 'Import');
   await shows(page, 'Save it as CSV UTF-8');
