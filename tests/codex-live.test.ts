@@ -9,7 +9,8 @@ import { allowInDialog, CODEX_MODEL, setUpCodex, startDaemon } from './rig/codex
 import { approve, draftOf, statusOf } from './rig/handoffs.ts';
 import { BRIDGEDECK, Machine } from './rig/machine.ts';
 import { inOrder, isTurn, overloading } from './rig/openai/mock.ts';
-import { callTool, type Reply, say, serverError } from './rig/openai/replies.ts';
+import { callTool, type Reply, say, serverError, usageLimit } from './rig/openai/replies.ts';
+import { queryStore } from './rig/owner.ts';
 import { kill } from './rig/process.ts';
 import { startRelay } from './rig/relay.ts';
 import { until } from './rig/until.ts';
@@ -111,6 +112,33 @@ test('with no hooks, the daemon tells of a wait for approval and switches the mo
   const next = await until(() => api.requests.filter(isTurn).find(({ text }) => text.includes('And the changelog')));
   expect(next.model).toBe(handoff.target);
   expect(next.text).not.toContain('Sent after a crash');
+});
+
+test('a switch in the open terminal resumes in a new one if Codex has closed by the reset', async () => {
+  await using machine = new Machine();
+  const { api, codex, tmux } = await setUpCodex(
+    machine,
+    () => usageLimit(new Date(Date.now() + 20_000)),
+    'subscription',
+  );
+  const daemon = await startDaemon(machine);
+  const relay = await startRelay(machine, ['--no-desktop-notify'], { env: tmux.env });
+  const tui = await codex.open(tmux);
+  await tui.ask('Publish the package');
+  await relay.session({ status: 'blocked' });
+  await until(() => queryStore(machine, `SELECT 1 FROM sessions WHERE doc ->> '$.native.daemon_pid'`).length);
+  const wait = { target: CODEX_MODEL, reason: 'It can wait', when: 'at_reset' };
+  const { id, plan } = (await relay.tool('prepare_handoff', wait)).handoff;
+  expect(plan).toBe('pin');
+  await approve(tmux, id);
+  const { approval_token } = await relay.tool('get_handoff', { handoff_id: id });
+  await relay.tool('execute_handoff', { handoff_id: id, approval_token });
+
+  kill(tui.pid, 'SIGKILL');
+  await daemon.stop('SIGKILL');
+  api.respond = () => say('Carried on.');
+  await expect.poll(() => statusOf(relay, id), { timeout: 60_000 }).toBe('verified');
+  expect(api.requests.findLast(isTurn)?.text).toContain('Publish the package');
 });
 
 test("connecting and disconnecting keep the person's hooks, and their trust, as they were", async () => {

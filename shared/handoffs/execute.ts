@@ -5,7 +5,7 @@ import { after } from '../time.ts';
 import { type Case, requireCase, statusOf } from './handoff.ts';
 import { requireUnpaused } from './lockdown.ts';
 import { requireTarget } from './routes.ts';
-import { RESUME_LIFETIME } from './schedule.ts';
+import { RESUME_LIFETIME, wayToContinue } from './schedule.ts';
 
 const WAIT_FOR_TOKEN = 'Call get_handoff with wait_seconds; it gives the approval_token once the person approves.';
 
@@ -62,10 +62,11 @@ export function executeHandoff(
   }
 
   const unattended = queued || handoff.starts_at !== null;
+  const { continuation, resume_nonce } = wayToContinue(subject, call);
   const plan = {
     executed_at: call.now,
-    fork_id: handoff.continuation.transfer?.session_id ?? call.uuid(),
-    resume_nonce: handoff.continuation.kind === 'launch' ? call.uuid() : null,
+    fork_id: continuation.transfer?.session_id ?? call.uuid(),
+    resume_nonce,
     resume_expires_at: after(call.now, RESUME_LIFETIME),
     prepared: false,
     unattended,
@@ -75,10 +76,10 @@ export function executeHandoff(
     value: { repeated: false },
     changes: {
       actions: [spend(action)],
-      handoffs: [{ ...handoff, stage: unattended ? 'scheduled' : 'executed', plan }],
+      handoffs: [{ ...handoff, continuation, stage: unattended ? 'scheduled' : 'executed', plan }],
       events: [
         decision(action, call, 'executed', action.title, {
-          plan: handoff.continuation.kind,
+          plan: continuation.kind,
           starts_at: handoff.starts_at,
         }),
       ],

@@ -28,6 +28,8 @@ export interface Continuation {
    * - `notify`: the agent asks, and switches by itself.
    */
   kind: 'launch' | 'pin' | 'requeue' | 'notify';
+  /** True for a pin that becomes a launch if its process has gone by then. */
+  or_launch?: boolean;
   permission_mode: string | null;
   /** Arguments that keep the old process's restrictions. */
   restrictions: string[];

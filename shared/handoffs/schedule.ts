@@ -22,9 +22,21 @@ export function shouldStart({ handoff, session }: Case, continuesByItself: boole
   return !continuesByItself || dueFor >= OWN_CONTINUATION_GRACE;
 }
 
+/** The continuation and the Resume nonce that fit the session as it is now. */
+export function wayToContinue({ handoff: { continuation }, session }: Case, call: Call) {
+  const kind = continuation.or_launch && session.pid === null ? 'launch' : continuation.kind;
+  return { continuation: { ...continuation, kind }, resume_nonce: kind === 'launch' ? call.uuid() : null };
+}
+
 /** From here on it is an executed handoff that the relay resumes by itself. */
-export function release({ handoff, action }: Case, call: Call): Changes | undefined {
+export function release(subject: Case, call: Call): Changes | undefined {
+  const { handoff, action } = subject;
   if (handoff.stage !== 'scheduled' || !handoff.plan) return undefined;
-  const plan = { ...handoff.plan, executed_at: call.now, resume_expires_at: after(call.now, RESUME_LIFETIME) };
-  return { handoffs: [{ ...handoff, stage: 'executed', plan }], events: [decision(action, call, 'due', action.title)] };
+  const { continuation, resume_nonce } = wayToContinue(subject, call);
+  const resume_expires_at = after(call.now, RESUME_LIFETIME);
+  const plan = { ...handoff.plan, executed_at: call.now, resume_nonce, resume_expires_at };
+  return {
+    handoffs: [{ ...handoff, continuation, stage: 'executed', plan }],
+    events: [decision(action, call, 'due', action.title)],
+  };
 }

@@ -124,10 +124,11 @@ export function installCodex(machine: Machine, api: OpenAiMock, account: CodexAc
 }
 
 /** The daemon's own server, without the copy of Codex and the updater that `daemon start` adds. */
-export async function startDaemon(machine: Machine): Promise<void> {
-  await machine.start(['codex', 'app-server', '--listen', 'unix://']);
+export async function startDaemon(machine: Machine) {
+  const daemon = await machine.start(['codex', 'app-server', '--listen', 'unix://']);
   const socket = await until(() => realpathSync(daemonSocket(machine.codexDir)));
   machine.own({ [Symbol.asyncDispose]: () => rm(socket, { force: true }) });
+  return daemon;
 }
 
 /** A mock, Codex and tmux, all of which end with the machine. */

@@ -19,7 +19,8 @@ export function launchWith(policy: Policy, ...more: Field[]): Continuation {
 
 const IN_PLACE: Field = {
   label: 'Where',
-  value: "In the open Codex session. If you have just quit its terminal, Codex's background server does the work",
+  value:
+    "In the open Codex session, or in a new terminal once that has closed. For a minute after you quit, Codex's background server does the work",
 };
 
 /** Only a thread that rests in the shared daemon, and whose history can stay as it is, switches where it is. */
@@ -27,7 +28,7 @@ export function continuationOf(session: Session, target: Offer): Continuation {
   const { policy, daemon_pid } = notesOf(session);
   const staysAsItIs = !target.needs_rewrite && session.block?.reason !== 'context_overflow';
   const canPin = session.pid !== null && session.pid === daemon_pid && isResting(session) && staysAsItIs;
-  return canPin ? { ...launchWith(policy, IN_PLACE), kind: 'pin' } : launchWith(policy);
+  return canPin ? { ...launchWith(policy, IN_PLACE), kind: 'pin', or_launch: true } : launchWith(policy);
 }
 
 /** Unlike Claude Code, it does not go back to work by itself at a reset. */
