@@ -12,7 +12,7 @@ import * as openai from './rig/openai/mock.ts';
 import * as fromOpenAi from './rig/openai/replies.ts';
 import { approveAsOwner, queryStore } from './rig/owner.ts';
 import { startRelay } from './rig/relay.ts';
-import { startTmux } from './rig/tmux.ts';
+import { asTui, startTmux } from './rig/tmux.ts';
 import { until } from './rig/until.ts';
 import { startWebhookReceiver } from './rig/webhook-receiver.ts';
 
@@ -94,6 +94,22 @@ test.concurrent('the return can be approved before the reset, and a failed start
   expect((await execute(handoff.id)).handoff).toMatchObject({ status: 'scheduled', starts_at: resets_at });
   await notified('The agent exited before');
   expect(broken.calls().filter(({ args }) => args.includes('--resume'))).toHaveLength(1);
+});
+
+test.concurrent('the return is offered also when the first answer there failed', async ({ expect }) => {
+  await using machine = new Machine();
+  const { anthropicApi, openaiApi, claude, tmux, relay, execute, notified, reaches } = await setUp(machine);
+  anthropicApi.respond = () => subscriptionLimit(inSeconds(20));
+  openaiApi.respond = () => fromOpenAi.serverError();
+  await claude.print('Fix the build');
+  const { id } = await draftOf(relay);
+  await execute(id);
+  const window = asTui(await tmux.open([...BRIDGEDECK, 'resume', id]));
+  await reaches(id, 'failed');
+  openaiApi.respond = () => fromOpenAi.say('Carried on.');
+  await window.ask('Try once more');
+  await notified('can go back');
+  expect((await draftOf(relay)).session_key).toMatch(/^codex:/);
 });
 
 test.concurrent('a handoff that is rejected after execution leaves no session to resume', async ({ expect }) => {

@@ -20,7 +20,8 @@ export function handoffTable(db: Database) {
     leftBehind: () =>
       select(`stage IN ('rejected', 'superseded', 'expired') AND doc ->> '$.plan.prepared'
         AND doc ->> '$.plan.launch' IS NULL AND doc ->> '$.continuation.transfer' IS NOT NULL`),
-    returnsDue: (now: string) => select(`stage = 'verified' AND doc ->> 'return_at' <= ?`, now),
+    /** A failed one counts, as the person may have carried on in its successor. */
+    returnsDue: (now: string) => select(`stage IN ('verified', 'failed') AND doc ->> 'return_at' <= ?`, now),
     put(handoff: Handoff): void {
       const update = 'fork_key = excluded.fork_key, stage = excluded.stage, doc = excluded.doc';
       db.sql(`INSERT INTO handoffs VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET ${update}`).run(
