@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { blockClaim, test } from './console/fixture.ts';
 import { Transcript } from './console/transcript.ts';
+import { writeConfig } from './rig/jobs.ts';
 import { BRIDGEDECK } from './rig/machine.ts';
 import { outputOf } from './rig/process.ts';
 import { approveProposal, detailOf, proposalFor } from './rig/proposals.ts';
@@ -209,6 +210,8 @@ test('doctor only warns of what is missing, and fails on a config that cannot wo
   expect([await statusOf('Relay'), await statusOf('Audit log')]).toEqual(['ok', 'ok']);
   writeFileSync(join(machine.stateDir, 'config.json'), '{"retention": 5}');
   await expectOneLineErrors(machine, [['doctor', '"retention"']]);
+  writeConfig(machine, { profiles: { a: { worker: 'codex', fallbacks: ['typo'] } } });
+  await expectOneLineErrors(machine, [['doctor', 'typo']]);
 });
 
 test('doctor finds an MCP server whose Node is gone, and names the command that mends it', async ({ machine }) => {

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { ApproverView, Overview, SourceStatus } from '../../shared/api.ts';
 import type { Adapter } from '../agents/adapter.ts';
 import { createAdapters } from '../agents/index.ts';
+import { loadProfiles } from '../jobs/profiles.ts';
 import { openChannels } from '../notify/channels.ts';
 import { type Config, loadConfig } from '../setup/config.ts';
 import type { Paths } from '../setup/paths.ts';
@@ -97,6 +98,7 @@ export async function doctor(common: Common): Promise<void> {
   async function checkConfig(): Promise<Check[]> {
     const config = loadConfig(paths);
     terminal = config.terminal;
+    loadProfiles(config, process.cwd(), paths.config);
     await openChannels(config.notify, false);
     return [ok('Config', existsSync(paths.config) ? paths.config : `Defaults, as there is no ${paths.config}`)];
   }
