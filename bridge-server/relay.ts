@@ -152,7 +152,7 @@ export async function startRelay(options: RelayOptions) {
   mirror();
   journal.subscribe((events) => {
     if (events.some(isKept)) mirror();
-    events.forEach(trigger);
+    trigger(events);
   }, signal);
 
   const work = { handoffs: stored.handoffs, queue: jobs.queue, workflows };

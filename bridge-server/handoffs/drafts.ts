@@ -10,9 +10,9 @@ import type { Core } from '../store/core.ts';
 import { isStorageFault } from '../store/storage-fault.ts';
 
 /** Whether the proposal for this very block went stale, as when the agent tried again and failed again. */
-function wentStale(state: State, session: Session | undefined): boolean {
-  const latest = session && caseOf(state, state.latestHandoff(session.key));
-  const isForThisBlock = latest?.handoff.block_since === session?.block?.since;
+function wentStale(state: State, session: Session): boolean {
+  const latest = caseOf(state, state.latestHandoff(session.key));
+  const isForThisBlock = latest?.handoff.block_since === session.block?.since;
   return latest !== undefined && isForThisBlock && statusOf(latest, iso(Date.now())) === 'superseded';
 }
 
@@ -23,27 +23,37 @@ function unanswered(state: State, session: Session | undefined): JournalEvent[] 
   return state.events({ categories: ['relay'], kinds: ['blocked'], session_key: session.key, limit: 1 });
 }
 
+function owedTo(state: State, session: Session | undefined): { history: boolean } | undefined {
+  if (session?.status !== 'blocked' || session.dismissed) return undefined;
+  if (wentStale(state, session)) return { history: false };
+  const [raised] = unanswered(state, session);
+  return raised && { history: raised.data?.history === true };
+}
+
 /** Answers a block with the best proposal, so that no browser agent is needed. */
 export function drafter(core: Core, sources: Sources) {
   const { state } = core;
   // Proposals are kept for good, and anyone on the machine can make a claim.
   const mayDraftForClaim = rateLimit(60, MINUTE);
 
-  /** Sessions whose proposal the database refused, and whether their block is history. */
-  const unstored = new Map<string, boolean>();
+  /** Sessions whose proposal the database refused. */
+  const unstored = new Set<string>();
 
-  async function forBlock(sessionKey: string, history: boolean): Promise<void> {
-    await sources.routesReady();
+  /** Does nothing unless the session is owed a proposal, so it may be called whenever that might be so. */
+  async function forBlock(sessionKey: string): Promise<void> {
     unstored.delete(sessionKey);
+    if (!owedTo(state, state.session(sessionKey))) return;
+    await sources.routesReady();
     try {
       await core.change('relay', (call) => {
         const session = state.session(sessionKey);
-        return session && (!isClaim(session) || mayDraftForClaim())
-          ? draftHandoff(state, session, history, call)
+        const owed = owedTo(state, session);
+        return session && owed && (!isClaim(session) || mayDraftForClaim())
+          ? draftHandoff(state, session, owed.history, call)
           : undefined;
       });
     } catch (error) {
-      if (isStorageFault(error)) unstored.set(sessionKey, history);
+      if (isStorageFault(error)) unstored.add(sessionKey);
       throw error;
     }
   }
@@ -77,8 +87,6 @@ export function drafter(core: Core, sources: Sources) {
     forBlock,
     afterResets,
     leftUnanswered,
-    storeRefused: () => Promise.all([...unstored].map((owed) => forBlock(...owed))),
-    again: async (sessionKey: string) =>
-      wentStale(state, state.session(sessionKey)) ? forBlock(sessionKey, false) : undefined,
+    storeRefused: () => Promise.all([...unstored].map(forBlock)),
   };
 }

@@ -1,26 +1,24 @@
 import type { JournalEvent } from '../../shared/events.ts';
+import { SESSION_UPDATED } from '../../shared/sessions/observe.ts';
 import type { Session } from '../../shared/sessions/session.ts';
 import type { State } from '../../shared/state.ts';
 import { relative } from '../../shared/time.ts';
 import type { Notifier } from './notifier.ts';
 
 interface Drafts {
-  forBlock(sessionKey: string, history: boolean): Promise<void>;
-  again(sessionKey: string): Promise<void>;
+  forBlock(sessionKey: string): Promise<void>;
   leftUnanswered(): Promise<JournalEvent[]>;
 }
 
-/** What a committed event calls for: a proposal, a notification, or both. */
+/** What committed events call for: a proposal, a notification, or both. */
 export function triggers(state: State, drafts: Drafts, notifier: Notifier, warn: (error: unknown) => void) {
   async function respond(session: Session, { category, kind, summary, data }: JournalEvent): Promise<void> {
     const history = data?.history === true;
     switch (`${category} ${kind}`) {
       case 'relay blocked':
         // The notification tells of the proposal, but must not depend on it.
-        await drafts.forBlock(session.key, history).catch(warn);
+        await drafts.forBlock(session.key).catch(warn);
         return history ? undefined : notifier.blocked(session);
-      case 'agent failure':
-        return drafts.again(session.key);
       case 'relay needs_input':
         return history ? undefined : notifier.waiting(session);
       case 'relay headroom_low': {
@@ -36,7 +34,8 @@ export function triggers(state: State, drafts: Drafts, notifier: Notifier, warn:
       case 'decision failed': {
         // Nobody is watching one that the relay resumed by itself. A new block has its own notification.
         const { plan, successor } = state.handoff(String(data?.action_id)) ?? {};
-        const isUntold = plan?.unattended && !state.session(successor ?? '')?.block;
+        const blockedSince = state.session(successor ?? '')?.block?.since ?? '';
+        const isUntold = plan?.unattended && blockedSince < plan.executed_at;
         return isUntold ? notifier.inform(session, 'did not continue', summary) : undefined;
       }
       case 'relay resume_needed':
@@ -50,12 +49,19 @@ export function triggers(state: State, drafts: Drafts, notifier: Notifier, warn:
     }
   }
 
-  function trigger(event: JournalEvent): void {
-    if (event.category === 'agent' && event.kind !== 'failure') return;
-    const session = state.session(event.session_key ?? '');
-    if (session) respond(session, event).catch(warn);
+  function trigger(events: JournalEvent[]): void {
+    const reported = new Set<string>();
+    for (const event of events) {
+      const session = state.session(event.session_key ?? '');
+      if (!session) continue;
+      if (event.category === 'agent' || event.kind === SESSION_UPDATED) reported.add(session.key);
+      else respond(session, event).catch(warn);
+      if (event.category === 'relay' && event.kind === 'blocked') reported.delete(session.key);
+    }
+    // An agent that tried again is back in the same block, and its proposal went stale or was never made.
+    for (const key of reported) drafts.forBlock(key).catch(warn);
   }
 
-  drafts.leftUnanswered().then((events) => events.forEach(trigger), warn);
+  drafts.leftUnanswered().then(trigger, warn);
   return trigger;
 }

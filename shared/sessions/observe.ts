@@ -21,7 +21,7 @@ export type Signal =
   | { is: 'waiting' | 'retrying'; detail: string }
   /** A menu of the CLI's own is open, which may be the one that follows a limit. */
   | { is: 'menu' }
-  | { is: 'prompt' | 'working' | 'idle' | 'exit' };
+  | { is: 'prompt' | 'working' | 'compacted' | 'idle' | 'exit' };
 
 /** One thing that a source saw, in terms that are the same for every vendor. */
 export interface Observation {
@@ -79,6 +79,9 @@ function effectOf(signal: Signal, session: Session, at: string): Partial<Session
       return { status: 'running' };
     case 'working':
       return session.status === 'blocked' || session.status === 'retrying' ? {} : { status: 'running' };
+    case 'compacted':
+      if (session.block?.reason !== 'context_overflow') return {};
+      return { status: session.status === 'blocked' ? 'idle' : session.status, block: null };
     // Agents call themselves idle, or exit, when they are stuck. The block is what the person needs to see.
     case 'idle':
       return { status: session.block ? 'blocked' : 'idle' };

@@ -71,6 +71,10 @@ export class Transcript {
     return this.fail('invalid_request', 'Prompt is too long');
   }
 
+  compact(): this {
+    return this.#append({ type: 'system', subtype: 'compact_boundary' });
+  }
+
   hitLimit(resetsAt: number): this {
     const quotaLimits = { resetsAt: Math.floor(resetsAt / SECOND), rateLimitType: 'five_hour' };
     return this.fail('rate_limit', "You've hit your 5-hour limit", { quotaLimits });

@@ -81,7 +81,11 @@ function fromSystem(line: LineOf<'system'>): Seen | undefined {
   }
   if (line.subtype !== 'compact_boundary') return undefined;
   const facts = { context_tokens: line.compactMetadata?.postTokens ?? null };
-  return { facts, event: { kind: 'compacted', summary: 'The conversation was compacted' } };
+  return {
+    facts,
+    signal: { is: 'compacted' },
+    event: { kind: 'compacted', summary: 'The conversation was compacted' },
+  };
 }
 
 /** `accountPrefix` keeps apart the sign-ins of different config folders. */

@@ -106,6 +106,7 @@ export function rolloutTranslator(hadTask: boolean): Translator {
         hasAnswered = false;
         return {
           facts: { context_tokens: null },
+          signal: { is: 'compacted' },
           event: { kind: 'compacted', summary: 'The conversation was compacted' },
         };
     }
