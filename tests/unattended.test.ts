@@ -130,7 +130,7 @@ describe('a grant', () => {
   test('continues an unanswered session, says so, and ends when revoked', async () => {
     await using machine = new Machine();
     const { claude, openaiApi, webhook, tmux, relay } = await bothAgents(machine);
-    expect(await machine.json('grant', 'list')).toEqual({ grants: [] });
+    expect(await machine.json('grant', 'list')).toEqual({ grants: [], tab_grants: [] });
     expect(await sayYes(tmux, ...GRANT)).toContain('flat-rate routes only');
     const [grant] = (await machine.json('grant', 'list')).grants;
 

@@ -52,7 +52,7 @@ export function signIn<Link extends { cli: Cli }>(driver: Driver<Link>, { home, 
     );
 
   const askForPlan = async () =>
-    (await driver.hasPlan?.(launchOf(false))) ?? (await accountOf(false)).billing === 'flat';
+    (await driver.hasPlan?.(launchOf(false)).catch(() => undefined)) ?? (await accountOf(false)).billing === 'flat';
   const hasPlan = () => plans.get(false, askForPlan, (found) => (found ? TRUSTED : WITHOUT_PLAN));
   const usesKey = async (preferKey: boolean) => hasKey() && (preferKey || !(await hasPlan()));
 
