@@ -10,6 +10,7 @@ import { draftOf, statusOf } from './rig/handoffs.ts';
 import { jobOf, jobReaches, runJob, writeConfig } from './rig/jobs.ts';
 import { Machine } from './rig/machine.ts';
 import * as openai from './rig/openai/mock.ts';
+import { usageLimit } from './rig/openai/replies.ts';
 import { approveAsOwner, postAsOwner } from './rig/owner.ts';
 import { startRelay } from './rig/relay.ts';
 import { until } from './rig/until.ts';
@@ -127,6 +128,35 @@ test('without a fallback, an approved handoff continues the job on the other ven
   expect((await jobReaches(relay, id, 'succeeded')).route).toMatchObject({ worker: 'codex', permissions: 'edit' });
   expect(codexApi.requests.findLast(openai.isTurn)?.text).toContain('Rename the parser');
   await expect.poll(() => statusOf(relay, handoff)).toBe('verified');
+});
+
+test("a job that leaves Codex's sandbox for Claude Code may only edit", async () => {
+  await using machine = new Machine();
+  const { codexApi, relay } = await setUp(machine);
+  codexApi.respond = () => usageLimit(inSeconds(3600));
+  const id = await runJob(machine, 'Rename the parser', '--profile', 'codex');
+  const { id: handoff, revision, digest } = await draftOf(relay);
+  expect((await jobReaches(relay, id, 'paused')).route.permissions).toBe('auto');
+  await postAsOwner(machine, `/relay/api/actions/${handoff}/approve`, { revision, digest, intent: 'approve_and_run' });
+  expect((await jobReaches(relay, id, 'succeeded')).route).toMatchObject({
+    worker: 'claude-code',
+    permissions: 'edit',
+  });
+});
+
+test('a job that the person paused is not started by the handoff that waited for the reset', async () => {
+  await using machine = new Machine();
+  const { api, relay, told } = await setUp(machine);
+  api.respond = () => subscriptionLimit(inSeconds(15));
+  const id = await runJob(machine, 'Rename the parser');
+  await jobReaches(relay, id, 'paused');
+  await machine.json('job', 'pause', id);
+  const { key, active_model } = await relay.session({ job_id: id, status: 'blocked' });
+  await relay.post('/relay/api/handoffs', { session_key: key, target: active_model, when: 'at_reset' });
+  const { id: handoff, revision, digest } = await draftOf(relay);
+  await postAsOwner(machine, `/relay/api/actions/${handoff}/approve`, { revision, digest, intent: 'approve_and_run' });
+  await told('You paused its job');
+  expect(await jobOf(relay, id)).toMatchObject({ status: 'paused', attempts: 1 });
 });
 
 test('a permission prompt is an action, and one that is denied or goes unanswered parks the job', async () => {

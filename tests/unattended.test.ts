@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { inOrder, isTurn, startAnthropicMock } from './rig/anthropic/mock.ts';
 import { say, subscriptionLimit } from './rig/anthropic/replies.ts';
@@ -62,6 +63,16 @@ describe('waiting for the reset', () => {
     expect(launches[0].at >= resets_at).toBe(true);
     expect(api.requests.filter(isTurn)).toHaveLength(2);
     expect(api.requests.findLast(isTurn)?.text).toMatch(/Fix the build.*The limit has reset/s);
+  });
+
+  test('does not start while the relay is paused', async () => {
+    await using machine = new Machine();
+    const { relay, id, resets_at } = await limited(machine, 12);
+    await relay.post('/v1/bridge/admin/pause');
+    await sleep(Date.parse(resets_at) + 5000 - Date.now());
+    expect((await handoffOf(relay, id)).status).toBe('scheduled');
+    await machine.json('unpause');
+    await expect.poll(async () => (await handoffOf(relay, id)).status).toBe('verified');
   });
 
   test('can be cancelled', async () => {

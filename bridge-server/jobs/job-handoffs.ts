@@ -37,6 +37,8 @@ export function jobHandoffs({ core, table, queue, profiles, workers, sources, ha
     if (!job || job.session_id !== session.id || IN_PROGRESS.includes(job.status) || job.status === 'canceled') {
       return conclude(subject, 'failed', 'Its job has moved on', call);
     }
+    if (job.paused_for === 'person' && handoff.plan.unattended)
+      return conclude(subject, 'failed', 'You paused its job', call);
     const { target_source: worker, target: model, instructions, continuation } = handoff;
     // A fallback's permissions are the person's own choice for that agent.
     const own = [profiles.find(job.profile, job.directory), ...profiles.fallbacksOf(job.profile, job.directory)].find(
@@ -44,7 +46,9 @@ export function jobHandoffs({ core, table, queue, profiles, workers, sources, ha
     );
     // The handoff was judged by how that agent is signed in, so it never turns to a key.
     const prefer_key = job.route.prefer_key && worker === job.route.worker;
-    const route = { worker, model, prefer_key, permissions: (own ?? job.route).permissions };
+    const permissions =
+      own?.permissions ?? profiles.narrowed(job.route.permissions, job.profile, worker, job.directory);
+    const route = { worker, model, prefer_key, permissions };
     const session_id = continuation.transfer?.session_id ?? session.id;
     queue.move(withStatus(job, 'queued', { route, session_id, background: true }), call);
     queue.followUp(job.id, instructions, call, true);
@@ -119,9 +123,9 @@ export function jobHandoffs({ core, table, queue, profiles, workers, sources, ha
       });
     },
 
-    /** A cancelled job's blocked session needs nobody. */
-    follow(job: Job): void {
-      const session = job.status === 'canceled' ? sessionOf(job) : undefined;
+    /** The blocked session of work that was cancelled needs nobody. */
+    dismiss(job: Job): void {
+      const session = sessionOf(job);
       if (session?.block) core.apply({ sessions: [{ ...session, dismissed: true }] });
     },
   };

@@ -64,23 +64,25 @@ export function loadProfiles(config: Pick<Config, 'profiles'>, startedIn: string
     throw new Refusal('PROFILE_NOT_FOUND', `No profile is named ${JSON.stringify(name)}.`, hint);
   }
 
-  /** A fallback may do no more than the profile itself would allow that agent. */
+  /** On another agent, a profile's job may do no more than the profile itself would allow that agent. */
+  function narrowed(level: Profile['permissions'], name: string, worker: string, directory: string) {
+    const most = settings[name]?.permissions ?? usualPermissions(worker, directory);
+    return PERMISSION_LEVELS.indexOf(level) > PERMISSION_LEVELS.indexOf(most) ? most : level;
+  }
+
   function fallbacksOf(name: string, from?: string): Profile[] {
     const own = find(name, from);
     if (!own) return [];
     return own.fallbacks
       .flatMap((other) => find(other, own.directory) ?? [])
-      .map((fallback) => {
-        const most = settings[name]?.permissions ?? usualPermissions(fallback.worker, own.directory);
-        const isWider = PERMISSION_LEVELS.indexOf(fallback.permissions) > PERMISSION_LEVELS.indexOf(most);
-        return isWider ? { ...fallback, permissions: most } : fallback;
-      });
+      .map((other) => ({ ...other, permissions: narrowed(other.permissions, name, other.worker, own.directory) }));
   }
 
   return {
     all: allFrom(),
     find,
     fallbacksOf,
+    narrowed,
     require: requireProfile,
     /** For the person who approves work on it. */
     describe: (name: string, from?: string) => describeWork(requireProfile(name, from)),

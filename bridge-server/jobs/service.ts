@@ -59,7 +59,7 @@ export function startJobs(given: Parts) {
     onFinished: handoffs.afterAttempt,
   });
   const onOurClis = () => table.withStatus(...IN_PROGRESS).filter(({ mode }) => mode !== 'channel');
-  queue.onChange(handoffs.follow);
+  queue.onChange((job) => job.status === 'canceled' && handoffs.dismiss(job));
 
   /** What an interrupted attempt did is not known, so it is never run again unasked. A host's lease outlives us. */
   async function recover(): Promise<void> {
@@ -109,6 +109,7 @@ export function startJobs(given: Parts) {
     profiles,
     workers: parts.workers,
     admissions,
+    dismiss: handoffs.dismiss,
     onText: runner.onText,
     routes: [
       ...jobRoutes(parts, runner),

@@ -124,7 +124,10 @@ export function createRuns(core: Core, table: WorkflowTable, jobs: Jobs) {
         const run = rules.obeyRun(before, verb);
         for (const step of verb === 'resume' ? [] : run.steps) {
           tellJob(step, verb, call);
-          const approval = verb === 'cancel' ? approvalOf(step) : undefined;
+          if (verb !== 'cancel') continue;
+          const [job, approval] = [jobOf(step), approvalOf(step)];
+          // A failed job takes no cancel, and a handoff would start it again.
+          if (job?.status === 'failed') jobs.dismiss(job);
           if (approval?.status === 'pending') core.apply(withdraw(approval, 'Its run was canceled', call));
         }
         return advance(run, call);

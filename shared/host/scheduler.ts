@@ -82,6 +82,7 @@ export function scheduler({ core, handoffs, sources, launcher, adapterOf, settle
   }
 
   return async (): Promise<void> => {
+    if (state.isPaused()) return;
     await reportStuck();
     await releaseNext();
     await settle();
