@@ -1,6 +1,7 @@
 import type { JournalEvent } from '../../shared/events.ts';
-import { draftAfterReset, draftHandoff, whyNoProposal } from '../../shared/handoffs/draft.ts';
-import { caseOf, statusOf } from '../../shared/handoffs/handoff.ts';
+import { draftAfterReset, draftHandoff, proposalFor, whyNoProposal } from '../../shared/handoffs/draft.ts';
+import { UNWANTED } from '../../shared/handoffs/end.ts';
+import { type Case, statusOf } from '../../shared/handoffs/handoff.ts';
 import { isClaim, type Session } from '../../shared/sessions/session.ts';
 import type { State } from '../../shared/state.ts';
 import { iso, MINUTE } from '../../shared/time.ts';
@@ -9,23 +10,24 @@ import { rateLimit } from '../setup/timers.ts';
 import type { Core } from '../store/core.ts';
 import { isStorageFault } from '../store/storage-fault.ts';
 
-/** Whether the proposal for this very block went stale, as when the agent tried again and failed again. */
-function wentStale(state: State, session: Session): boolean {
-  const latest = caseOf(state, state.latestHandoff(session.key));
-  const isForThisBlock = latest?.handoff.block_since === session.block?.since;
-  return latest !== undefined && isForThisBlock && statusOf(latest, iso(Date.now())) === 'superseded';
+/** Whether a proposal went stale, as when the agent tried again and is still blocked. */
+function wentStale(proposal: Case): boolean {
+  const { handoff, action, session } = proposal;
+  if (statusOf(proposal, iso(Date.now())) !== 'superseded') return false;
+  const wasUnwanted = Object.values(UNWANTED).includes(handoff.outcome ?? '');
+  return !wasUnwanted || (session.block?.last_failed_at ?? '') > action.created_at;
 }
 
 /** The event that raised a session's block, if neither a proposal nor the reason for none has followed it. */
 function unanswered(state: State, session: Session | undefined): JournalEvent[] {
-  if (session?.status !== 'blocked' || whyNoProposal(state, session)) return [];
-  if (state.latestHandoff(session.key)?.block_since === session.block?.since) return [];
+  if (session?.status !== 'blocked' || proposalFor(state, session) || whyNoProposal(state, session)) return [];
   return state.events({ categories: ['relay'], kinds: ['blocked'], session_key: session.key, limit: 1 });
 }
 
 function owedTo(state: State, session: Session | undefined): { history: boolean } | undefined {
   if (session?.status !== 'blocked' || session.dismissed) return undefined;
-  if (wentStale(state, session)) return { history: false };
+  const proposal = proposalFor(state, session);
+  if (proposal) return wentStale(proposal) && !whyNoProposal(state, session) ? { history: false } : undefined;
   const [raised] = unanswered(state, session);
   return raised && { history: raised.data?.history === true };
 }

@@ -1,4 +1,4 @@
-import { conclude, supersede } from '../../shared/handoffs/end.ts';
+import { conclude, supersede, UNWANTED } from '../../shared/handoffs/end.ts';
 import { abandonLaunch } from '../../shared/handoffs/follow.ts';
 import { caseOf, openCase, requireCase, statusOf } from '../../shared/handoffs/handoff.ts';
 import { iso } from '../../shared/time.ts';
@@ -36,7 +36,7 @@ export async function endForgotten(core: Core): Promise<void> {
     if (session_key === null || listed.has(session_key)) continue;
     await core.change('relay', (call) => {
       const open = openCase(state, session_key, call.now);
-      return open?.handoff.id === id ? supersede(open, 'The session has been quiet for too long', call) : undefined;
+      return open?.handoff.id === id ? supersede(open, UNWANTED.forgotten, call) : undefined;
     });
   }
 }

@@ -3,7 +3,7 @@ import { FAILURE_WORDS, type Session } from '../sessions/session.ts';
 import { type Call, type Changes, merge, type State } from '../state.ts';
 import { after, MINUTE } from '../time.ts';
 import { advise } from './advice.ts';
-import { openCase } from './handoff.ts';
+import { type Case, caseOf, openCase } from './handoff.ts';
 import { proposeHandoff } from './propose.ts';
 
 /** A block from before the relay started gets a proposal only if someone is likely to be waiting on it. */
@@ -33,11 +33,18 @@ export function draftHandoff(state: State, session: Session, history: boolean, c
   }
 }
 
-/** The reason that was given, if the session's present block got no proposal. */
-export function whyNoProposal(state: State, { key, block }: Session): string | undefined {
-  if (!block || state.latestHandoff(key)?.block_since === block.since) return undefined;
-  const [told] = state.events({ categories: ['relay'], kinds: ['no_route'], session_key: key, limit: 1 });
-  return told && told.at >= block.since ? told.summary : undefined;
+/** The latest proposal for the session's present block. */
+export function proposalFor(state: State, { key, block }: Session): Case | undefined {
+  const latest = caseOf(state, state.latestHandoff(key));
+  return block && latest?.handoff.block_since === block.since ? latest : undefined;
+}
+
+/** The reason that was given, if the session's present block got no proposal, or none since its last. */
+export function whyNoProposal(state: State, session: Session): string | undefined {
+  const since = proposalFor(state, session)?.action.created_at ?? session.block?.since;
+  if (!since) return undefined;
+  const [told] = state.events({ categories: ['relay'], kinds: ['no_route'], session_key: session.key, limit: 1 });
+  return told && told.at >= since ? told.summary : undefined;
 }
 
 /** A block that nothing could help, as when both vendors were limited, gets its proposal once a route has reset. */

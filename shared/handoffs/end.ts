@@ -15,6 +15,12 @@ export function conclude(
   return { handoffs: [{ ...handoff, stage, plan, outcome }], events: [decision(action, call, stage, outcome)] };
 }
 
+/** Why a handoff is superseded when nobody wants it. Only a new failure brings another. */
+export const UNWANTED = {
+  dismissed: 'The session was dismissed',
+  forgotten: 'The session has been quiet for too long',
+};
+
 export function supersede(subject: Case, why: string, call: Call): Changes {
   if (subject.handoff.stage) return conclude(subject, 'superseded', why, call);
   return merge(withdraw(subject.action, why, call), { handoffs: [{ ...subject.handoff, outcome: why }] });

@@ -1,13 +1,13 @@
 import { sameModel } from '../sessions/models.ts';
 import { FAILURE_WORDS, type Session } from '../sessions/session.ts';
 import { type Call, type Changes, merge, type State } from '../state.ts';
-import { conclude, supersede, unfence } from './end.ts';
+import { conclude, supersede, UNWANTED, unfence } from './end.ts';
 import { type Case, forkKey, isUnderway, type Launch, statusOf } from './handoff.ts';
 import { markLaunched } from './resume.ts';
 
 /** Why a handoff that has not started is no longer wanted. */
 function whyMoot({ handoff, session }: Case): string | undefined {
-  if (session.dismissed) return 'The session was dismissed';
+  if (session.dismissed) return UNWANTED.dismissed;
   if (session.status === 'ended' && handoff.continuation.kind === 'notify') return 'The session ended';
   const { transfer } = handoff.continuation;
   if (handoff.block_since !== null && !session.block) return 'The session recovered by itself';

@@ -2,6 +2,7 @@ import { Refusal } from '../refusal.ts';
 import { isResting } from '../sessions/session.ts';
 import { type Call, type Changes, merge, type State } from '../state.ts';
 import { after, DAY } from '../time.ts';
+import { holdsFence } from './end.ts';
 import { type Case, openCase } from './handoff.ts';
 import { holderOf } from './lineage.ts';
 import { proposeHandoff } from './propose.ts';
@@ -10,10 +11,13 @@ import { proposeHandoff } from './propose.ts';
  * Once the limit that drove a conversation away has reset, proposes to bring it back. That waits for the other agent
  * to finish its turn, and is offered once: working on there is an answer too.
  */
-export function offerReturn(state: State, { handoff, session: origin }: Case, call: Call): Changes | undefined {
+export function offerReturn(state: State, subject: Case, call: Call): Changes | undefined {
+  const { handoff, session: origin } = subject;
   const { return_at, from } = handoff;
   if (!return_at || return_at > call.now) return undefined;
   const settled: Changes = { handoffs: [{ ...handoff, return_at: null }] };
+  // A later handoff of the same session makes the offer.
+  if (!holdsFence(subject)) return settled;
   const holder = holderOf(state, origin);
   if (!from || holder.source === origin.source || holder.dismissed || holder.job || after(return_at, DAY) < call.now)
     return settled;

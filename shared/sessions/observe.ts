@@ -103,7 +103,7 @@ function step(before: Session, { at, facts, signal, event }: Observation): Sessi
   const effect = effectOf(signal, session, at);
   if (effect.status) session.detail = null;
   Object.assign(session, effect);
-  if (signal.is !== 'idle' && signal.is !== 'exit') session.dismissed = false;
+  if (!['idle', 'menu', 'exit'].includes(signal.is)) session.dismissed = false;
   if (session.continued_in) session.status = 'handed_off';
   if (session.status !== before.status) session.status_since = at;
   return session;
@@ -118,6 +118,7 @@ function conclusion(before: Session, session: Session): Pick<NewEvent, 'kind' | 
     return { kind: 'needs_input', summary: `Waiting: ${session.detail}` };
   }
   if (!before.block || block) return undefined;
+  if (session.last_answer === before.last_answer) return { kind: 'unblocked', summary: 'A compaction ended the block' };
   if (!session.continued_in) return { kind: 'unblocked', summary: 'A model answered, so the block is over' };
   const summary = `The old session is working again, though its work moved to ${session.continued_in}. Stop one of them`;
   return { kind: 'second_writer', summary };
