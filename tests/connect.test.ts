@@ -1,4 +1,4 @@
-import { lstatSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import { lstatSync, mkdirSync, readFileSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'jsonc-parser';
 import { expect } from 'vitest';
@@ -45,6 +45,21 @@ test.for([
   expect((await connect(machine)).hooks.StopFailure).toHaveLength(1);
   await machine.json('disconnect', 'claude-code');
   expect(parse(textOf(machine))).toEqual(values);
+});
+
+test('settings that were put on one line since connecting lose only what is ours', async ({ machine }) => {
+  const own = { ...OWN, permissions: { allow: ['Bash(ls)'] } };
+  writeFileSync(settingsOf(machine), JSON.stringify(own, null, 2));
+  writeFileSync(settingsOf(machine), JSON.stringify(await connect(machine)));
+  await machine.json('disconnect', 'claude-code');
+  expect(JSON.parse(textOf(machine))).toEqual(own);
+});
+
+test('without Codex on the PATH, disconnecting says what is left', async ({ machine }) => {
+  mkdirSync(machine.codexDir, { recursive: true });
+  writeFileSync(join(machine.codexDir, 'config.toml'), '[mcp_servers.bridgedeck]\ncommand = "node"\n');
+  const { code, stderr } = await machine.bridgedeck('disconnect', 'codex');
+  expect([code, stderr]).toEqual([1, expect.stringContaining('Delete [mcp_servers.bridgedeck]')]);
 });
 
 test('a comment after the last setting outlives our hooks', async ({ machine }) => {

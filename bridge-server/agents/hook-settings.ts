@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { applyEdits, type JSONPath, modify, parse as parseJsonc } from 'jsonc-parser';
+import { applyEdits, findNodeAtLocation, type JSONPath, modify, parse as parseJsonc, parseTree } from 'jsonc-parser';
 import { join, quote } from 'shlex';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
@@ -56,8 +56,19 @@ export function readSettings<T>(path: string, schema: z.ZodType<T>): { text: str
 
 const read = (path: string) => readSettings(path, settingsSchema);
 
+/** The library takes the character before an array's `]` for a space, and leaves it behind. */
+function withoutLastItem(text: string, path: JSONPath): string | undefined {
+  const tree = parseTree(text);
+  const item = tree && findNodeAtLocation(tree, path);
+  const [before, last] = (item?.parent?.type === 'array' && item.parent.children?.slice(-2)) || [];
+  if (!before || !last || last !== item) return undefined;
+  return text.slice(0, before.offset + before.length) + text.slice(last.offset + last.length);
+}
+
 /** Edits in place, so that the rest of the file keeps its layout. */
 export function edit(text: string, path: JSONPath, value: unknown): string {
+  const shortened = value === undefined && withoutLastItem(text, path);
+  if (shortened) return shortened;
   const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
   const formattingOptions = { insertSpaces: !indent.startsWith('\t'), tabSize: indent.length };
   return applyEdits(text, modify(text, path, value, { formattingOptions }));

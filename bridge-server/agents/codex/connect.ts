@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { Refusal } from '../../../shared/refusal.ts';
@@ -110,8 +110,10 @@ export async function disconnect(home: string, file: string): Promise<(string | 
   const program = existsSync(home) && findProgram('codex');
   // The hooks must come out even when Codex is gone or broken.
   const remove = () => removeHooks(file);
-  if (!program) return [remove()];
+  const hasServer = existsSync(configFile(home)) && readFileSync(configFile(home), 'utf8').includes(SERVER_KEY);
+  if (!program && !hasServer) return [remove()];
   try {
+    if (!program) throw new Error('it is not on PATH');
     return await withAppServer(program, home, async (ask) =>
       withTrust(ask, home, remove, hasOurServer(await serversOf(ask), SOURCE) ? [configEdit(SERVER_KEY, null)] : []),
     );
