@@ -29,14 +29,14 @@ const PATCH = `apply_patch <<'EOF'
 EOF`;
 
 async function begin(machine: Machine, ...script: Parameters<typeof inOrder>) {
-  const { codex, tmux } = await setUpCodex(machine, inOrder(...script));
+  const { api, codex, tmux } = await setUpCodex(machine, inOrder(...script));
   const config = join(machine.codexDir, 'config.toml');
   writeFileSync(config, `sandbox_mode = "read-only"\napproval_policy = "on-request"\n${readFileSync(config, 'utf8')}`);
   await startDaemon(machine);
   const relay = await startRelay(machine);
   const tui = await codex.open(tmux);
   await tui.ask('Tidy the project');
-  return { relay, tui };
+  return { api, relay, tui };
 }
 
 test("Codex's commands and patches are allowed, denied, or cleared by a local answer", async () => {
@@ -86,4 +86,26 @@ test('a killed relay allows Codex nothing, and the next one asks afresh', async 
   expect(wasMade(machine, 'made')).toBe(false);
   await approveAsOwner(machine, fresh);
   await until(() => wasMade(machine, 'made'));
+});
+
+test("a subagent's prompt makes its parent wait until it is answered", async () => {
+  await using machine = new Machine();
+  const { api, relay, tui } = await begin(machine, say('Tidied.'));
+  await relay.session({ status: 'idle' });
+  const { output } = callTool('spawn_agent', { task_name: 'look', message: 'Look around' });
+  const parent = inOrder({ output: output.map((call) => ({ ...call, namespace: 'collaboration' })) }, say('Sent.'));
+  const child = inOrder(touch('child'), say('Made.'));
+  api.respond = async (request) => {
+    if (!request.headers['x-openai-subagent']) return parent(request);
+    await tui.shows('Sent.');
+    await relay.session({ status: 'idle' });
+    return child(request);
+  };
+  await tui.ask('Delegate it');
+
+  const card = await cardWith(relay, 'touch child');
+  await relay.session({ status: 'waiting' });
+  await approveAsOwner(machine, card);
+  await relay.session({ status: 'idle' });
+  await until(() => wasMade(machine, 'child'));
 });

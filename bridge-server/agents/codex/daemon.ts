@@ -24,6 +24,10 @@ export async function statusOf(ask: Ask, threadId: string): Promise<ThreadStatus
   return (await ask('thread/read', { threadId }, answer)).thread.status;
 }
 
+/** A daemon that is stopping, or has never met the thread, does not hold it. */
+const holding = ({ ask }: DaemonConnection, threadId: string) =>
+  statusOf(ask, threadId).catch(() => statusSchema.parse({ type: 'notLoaded' }));
+
 function signalOf({ type, activeFlags }: ThreadStatus, session: Session): Signal | undefined {
   const forApproval = activeFlags.includes('waitingOnApproval') && notesOf(session).policy.reviewer === 'user';
   const isWaiting = forApproval || activeFlags.includes('waitingOnUserInput');
@@ -72,8 +76,7 @@ export function watchDaemon(home: string, options: WatchOptions, readRollout: (s
     changed.delete(known.id);
     asked.set(known.id, known.pid);
     await readRollout(known);
-    // A daemon that is stopping, or has never met the thread, does not hold it.
-    const status = await statusOf(connection.ask, known.id).catch(() => statusSchema.parse({ type: 'notLoaded' }));
+    const status = await holding(connection, known.id);
     followApprovals(known.id, status, connection);
     const session = sink.session(known.id) ?? known;
     const daemon_pid = status.type === 'notLoaded' ? null : session.pid;
@@ -83,6 +86,13 @@ export function watchDaemon(home: string, options: WatchOptions, readRollout: (s
     await sink.report(session.id, { observations: [{ at, signal: news, facts: { native: { daemon_pid } } }] });
   }
 
+  /** A subagent's thread is no session, and may have begun to wait before this connection was made. */
+  async function lookAtSubagents(connection: DaemonConnection): Promise<void> {
+    const { data: loaded } = await connection.ask('thread/loaded/list', {}, z.object({ data: z.array(z.string()) }));
+    for (const id of loaded.filter((id) => !sink.session(id)))
+      followApprovals(id, await holding(connection, id), connection);
+  }
+
   const update = oneAtATime(async () => {
     const open = existsSync(path) ? sink.sessions().filter(({ pid }) => pid !== null) : [];
     if (open.length && !daemon?.isOpen()) {
@@ -90,6 +100,7 @@ export function watchDaemon(home: string, options: WatchOptions, readRollout: (s
       approvalWaits.clear();
       // A daemon that was killed leaves its socket behind.
       daemon = await (await import('./daemon-socket.ts')).joinDaemon(path, onNotice).catch(() => undefined);
+      if (daemon) await lookAtSubagents(daemon);
     }
     if (!open.length || signal.aborted) daemon?.close();
     for (const session of open) {

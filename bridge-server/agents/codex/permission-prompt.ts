@@ -1,5 +1,8 @@
+import { once } from 'node:events';
 import * as z from 'zod';
-import type { WatchOptions } from '../adapter.ts';
+import type { Signal } from '../../../shared/sessions/observe.ts';
+import { iso } from '../../../shared/time.ts';
+import type { Sink, WatchOptions } from '../adapter.ts';
 import { describeRequest, type Patches, patchItem } from './approval-request.ts';
 import { joinDaemon } from './daemon-socket.ts';
 
@@ -12,6 +15,15 @@ const resumed = z.object({
 });
 const started = z.object({ item: z.unknown() });
 const resolved = z.object({ requestId: z.unknown() });
+
+/** A subagent's thread is no session, so its parent waits in its place. Nothing else would tell of the end. */
+async function waitForSubagent(sink: Sink, parent: string, over: AbortSignal): Promise<void> {
+  const report = (signal: Signal) => sink.report(parent, { observations: [{ at: iso(Date.now()), signal }] });
+  const before = sink.session(parent);
+  if (over.aborted || !before || before.block) return;
+  await Promise.all([report({ is: 'waiting', detail: 'your approval, for a subagent' }), once(over, 'abort')]);
+  if (sink.session(parent)?.status === 'waiting') await report({ is: before.status === 'idle' ? 'idle' : 'working' });
+}
 
 /**
  * Offers a waiting thread's approval requests until `until`. Codex shows no dialog while a hook runs, but its daemon
@@ -36,7 +48,9 @@ export async function offerApprovals(socket: string, threadId: string, options: 
     const prompt = await describeRequest(method, params, patches);
     const session = sink.session(threadId) ?? sink.session(parent ?? threadId);
     if (!prompt || !session) return;
-    const verdict = await askPermission(session, prompt, AbortSignal.any([answered.signal, daemon.closed]));
+    const over = AbortSignal.any([answered.signal, daemon.closed]);
+    if (session.id !== threadId) waitForSubagent(sink, session.id, over).catch(warn);
+    const verdict = await askPermission(session, prompt, over);
     if (verdict) daemon.answer(id, { decision: verdict.allow ? 'accept' : 'decline' });
   }
 
