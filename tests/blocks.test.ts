@@ -12,6 +12,7 @@ import type { Machine } from './rig/machine.ts';
 import { queryStore } from './rig/owner.ts';
 import { startRelay } from './rig/relay.ts';
 import { until } from './rig/until.ts';
+import { startWebhookReceiver } from './rig/webhook-receiver.ts';
 
 const begin = (machine: Machine) => new Transcript(machine).prompt('Fix the build').answer('claude-opus-5-6', 'On it.');
 
@@ -72,4 +73,13 @@ test('a cut that went stale is proposed again without a new failure, and a compa
   transcript.compact();
   await relay.session({ id: transcript.id, status: 'idle' });
   expect(await statusOf(relay, second.id)).toBe('superseded');
+});
+
+test("a key that a vendor's error quotes reaches no webhook", async ({ machine }) => {
+  const { url, deliveries } = machine.own(await startWebhookReceiver());
+  await startRelay(machine, ['--no-desktop-notify', '--notify', url]);
+  const key = `sk-ant-api03-${'a1B2c3'.repeat(8)}`;
+  begin(machine).fail('authentication_failed', `The gateway refused ${key}`);
+  const { body } = await until(() => deliveries[0]);
+  expect([body.includes('The gateway refused'), body.includes(key)]).toEqual([true, false]);
 });

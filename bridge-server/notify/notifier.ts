@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { redact } from '../../shared/conversation/redact.ts';
 import { advise } from '../../shared/handoffs/advice.ts';
 import { whyNoProposal } from '../../shared/handoffs/draft.ts';
 import { caseOf, openCase, statusOf } from '../../shared/handoffs/handoff.ts';
@@ -38,9 +39,13 @@ export function createNotifier({ state, channels, url, signal, warn }: Options) 
   /** Why each channel is failing. The person is told once, until it works again or fails otherwise. */
   const faults = new Map<Channel, string>();
 
-  function deliver(notice: Omit<Notice, 'link'>): void {
+  function deliver({ kind, title, body, session }: Omit<Notice, 'link'>): void {
+    // A vendor's error can quote a key, and so can the values given to an action.
+    const clean = (text: string) => redact(text, () => {});
+    const about = session && { ...session, detail: session.detail && clean(session.detail) };
+    const notice = { kind, title: clean(title), body: clean(body), session: about, link: `${url}/app/` };
     for (const channel of channels) {
-      channel({ ...notice, link: `${url}/app/` }, signal).then(
+      channel(notice, signal).then(
         () => faults.delete(channel),
         (error) => {
           if (!signal.aborted && faults.get(channel) !== messageOf(error)) warn(error);

@@ -28,7 +28,7 @@ function newsIn(hook: HookPayload, session: Session, at: string): Omit<Observati
   if (session.status !== 'running' && session.status !== 'retrying') return undefined;
   if (session.last_answer && session.last_answer.at > at) return undefined;
   if (hook.hook_event_name === 'PermissionRequest' && notesOf(session).policy.reviewer === 'user') {
-    // The detail goes into notifications, and a command can hold a secret.
+    // A command can hold a secret, and half of one would not be recognised after the cut.
     const detail = redact(`approval for ${hook.tool_input?.command ?? hook.tool_name}`, () => {});
     return { signal: { is: 'waiting', detail: label(detail) } };
   }
