@@ -13,8 +13,10 @@ const STILL_NEWS = 2 * MINUTE;
 export async function tell({ id: approver }: Link, { id, at, category, kind, summary, data }: JournalEvent) {
   if (category !== 'relay' || kind !== NOTICE || Date.parse(at) < Date.now() - STILL_NEWS) return;
   const { store, done } = (await openStore()).transaction('told', 'readwrite');
-  if (id <= ((await store.get(approver)) ?? 0)) return;
-  await Promise.all([store.put(id, approver), done]);
+  const last = await store.get(approver);
+  // Restoring a backup sets the ids back, and a clock may be set back too.
+  if (last && id <= last.id && at <= last.at) return;
+  await Promise.all([store.put({ id, at }, approver), done]);
   await browser.notifications.create(`${id} ${data?.needs_you ?? ''}`, {
     type: 'basic',
     iconUrl: '/icon/128.png',

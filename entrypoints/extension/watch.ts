@@ -35,7 +35,8 @@ function watchRelay(paired: Link, stop: AbortSignal): void {
       latest.value = state.value === 'lost' ? null : overview.data.value;
     }),
     effect(() => {
-      if (state.value === 'live') inTurn(() => tellMissed(paired, relay));
+      // Some of what was missed may have been settled since.
+      if (state.value === 'live') inTurn(() => tellMissed(paired, relay).then(overview.reload));
     }),
   ];
   stop.addEventListener('abort', () => {

@@ -3,6 +3,10 @@ import type { Overview, SessionDetail } from '../api.ts';
 import type { EventCategory, JournalEvent } from '../events.ts';
 import type { When } from '../handoffs/handoff.ts';
 import { type Failure, type Problem, Refusal } from '../refusal.ts';
+import { SECOND } from '../time.ts';
+
+/** The first overview may wait for the CLIs to list their models. */
+const OVERVIEW_PATIENCE = 30 * SECOND;
 
 export const UNREACHABLE: Problem = {
   code: 'NOT_CONNECTED',
@@ -84,7 +88,7 @@ export function createConnection({ origin, token, onRefused, request = fetch }: 
     send,
     json,
     file: async (path: string) => (await accepted(await send(path))).blob(),
-    overview: () => json<Overview>('overview'),
+    overview: () => json<Overview>('overview', { signal: AbortSignal.timeout(OVERVIEW_PATIENCE) }),
     session: (key: string) => json<SessionDetail>(`session?${queryString({ key })}`),
     journal: async (query: JournalQuery) =>
       (await json<{ events: JournalEvent[] }>(`journal?${queryString(query)}`)).events,

@@ -15,6 +15,9 @@ export const PATIENTLY = { retries: Number.POSITIVE_INFINITY, minTimeout: 250, m
  */
 const REST_PER_SESSION = 2;
 
+/** A meter can move with no event in the journal, and a relay that is suspended leaves its stream open. */
+const CHECK_PERIOD = 20 * SECOND;
+
 export type ConnectionState = 'connecting' | 'live' | 'lost';
 
 interface Follower {
@@ -28,12 +31,14 @@ interface Follower {
 
 /** Holds the event stream open, and keeps the overview current. */
 export async function follow({ relay, overview, state, signal, onEvent }: Follower): Promise<void> {
+  let hangUp = new AbortController();
   /** Every connection starts from a fresh overview, which also replaces a cursor that has expired. */
   async function connect() {
     await overview.reload();
     const cursor = overview.data.peek()?.last_event_id;
     if (cursor === undefined || overview.problem.peek()) throw new Error('The overview did not load.');
-    return relay.events(cursor, signal);
+    hangUp = new AbortController();
+    return relay.events(cursor, AbortSignal.any([signal, hangUp.signal]));
   }
   let lastHeard = 0;
   const isBehind = () => (overview.data.peek()?.last_event_id ?? 0) < lastHeard;
@@ -53,6 +58,12 @@ export async function follow({ relay, overview, state, signal, onEvent }: Follow
   function markLost() {
     if (!signal.aborted) state.value = 'lost';
   }
+
+  const checks = setInterval(async () => {
+    await overview.reload();
+    if (overview.problem.peek()) hangUp.abort();
+  }, CHECK_PERIOD);
+  signal.addEventListener('abort', () => clearInterval(checks));
 
   state.value = 'connecting';
   while (!signal.aborted) {

@@ -4,11 +4,8 @@ import type { Overview } from '../../../shared/api.ts';
 import { type ConnectionState, follow } from '../../../shared/client/follow.ts';
 import { createResource, type Resource } from '../../../shared/client/resource.ts';
 import type { JournalEvent } from '../../../shared/events.ts';
-import { DAY, SECOND } from '../../../shared/time.ts';
+import { DAY } from '../../../shared/time.ts';
 import { relay, token } from './client.ts';
-
-/** A meter can move with no event in the journal. */
-const METER_REFRESH = 20 * SECOND;
 
 export const connection = signal<ConnectionState>('connecting');
 
@@ -25,11 +22,7 @@ export function useOverview(): Resource<Overview> {
   useLayoutEffect(() => {
     const unmounted = new AbortController();
     follow({ relay, overview, state: connection, signal: unmounted.signal, onEvent: tellListeners });
-    const timer = setInterval(() => document.hidden || overview.reload(), METER_REFRESH);
-    return () => {
-      unmounted.abort();
-      clearInterval(timer);
-    };
+    return () => unmounted.abort();
   }, [overview]);
   const { meters = [], grants = [], tab_grants = [] } = overview.data.value ?? {};
   const ends = [...grants, ...tab_grants].map(({ until }) => until);
