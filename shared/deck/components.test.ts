@@ -75,6 +75,7 @@ test.each(['../other', 'src/../../other', '/etc', '~/code', 'C:\\code', '..\\oth
 );
 
 test('paths are taken as people type them', () => {
+  expect(componentTool.input.parse({ paths: ['!./src/made'] }).paths).toEqual(['!src/made']);
   expect(componentTool.input.parse({ paths: ['./src/', 'src', '.', './', 'a..b'] }).paths).toEqual([
     'src',
     '**',

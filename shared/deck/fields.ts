@@ -70,7 +70,7 @@ const glob = within(200)
     'Expected a path from the root of the repository, with no "..", such as src/api or src/**/*.sql',
   )
   .refine(isQuickToMatch, 'Expected at most 6 of *, ** and {a,b}, and at most 3 stars in one name')
-  .overwrite((path) => path.replace(/^(?:\.\/+)+(?=.)|(?<=.)\/+$/g, '').replace(/^\.$/, '**'))
+  .overwrite((path) => path.replace(/(?<=^!?)(?:\.\/+)+(?=.)|(?<=.)\/+$/g, '').replace(/^\.$/, '**'))
   .regex(/^!?[^!]/, 'Expected a file, folder or glob');
 
 export const paths = listOf(z.array(glob).max(30).overwrite(unique));

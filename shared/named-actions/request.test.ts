@@ -23,6 +23,11 @@ test('a value is one argument, and is never filled in again', () => {
   expect(argv).toEqual(['ship', '--to=staging', '2', '$& {place}; rm -r "x"']);
 });
 
+test('a text may default to nothing', () => {
+  const { deploy } = declare({ argv: ['ship', '{note}'], parameters: { note: { type: 'text', default: '' } } });
+  expect(invoke('deploy', deploy, {}).argv).toEqual(['ship', '']);
+});
+
 test.each([
   [{}, 'place'],
   [{ place: 'moon' }, 'place'],

@@ -38,6 +38,13 @@ function schemaOf(parameter: Parameter): z.ZodType<ParameterValues[string]> {
   }
 }
 
+function fieldOf(parameter: Parameter): z.ZodType<ParameterValues[string]> {
+  const [schema, fallback] = [schemaOf(parameter), parameter.default];
+  if (fallback === undefined) return schema;
+  // The owner's own text may be what a caller may not send, such as nothing at all.
+  return parameter.type === 'text' ? schema.default(fallback) : schema.prefault(fallback);
+}
+
 function rangeOf(parameter: Parameter): string {
   if (parameter.type === 'choice') return parameter.values.join('|');
   if (parameter.type === 'integer') return `${parameter.min}..${parameter.max ?? ''}`;
@@ -56,9 +63,8 @@ export function usageOf(name: string, { parameters }: NamedAction): string {
 export function invoke(name: string, declared: NamedAction, given: ParameterValues): Invocation {
   const { argv, credential, parameters: named, ...rest } = declared;
   const parameters = Object.entries(named);
-  const schema = z.strictObject(Object.fromEntries(parameters.map(([key, each]) => [key, schemaOf(each)])));
-  const defaults = Object.fromEntries(parameters.map(([key, each]) => [key, each.default]));
-  const values = parse(schema, { ...defaults, ...given }, `It takes: ${usageOf(name, declared)}`);
+  const schema = z.strictObject(Object.fromEntries(parameters.map(([key, each]) => [key, fieldOf(each)])));
+  const values = parse(schema, given, `It takes: ${usageOf(name, declared)}`);
   const fill = (command: string[]) => command.map((part) => part.replace(PLACEHOLDER, (_, key) => `${values[key]}`));
   return {
     ...rest,
