@@ -114,11 +114,13 @@ test('with no hooks, the daemon tells of a wait for approval and switches the mo
   expect(next.text).not.toContain('Sent after a crash');
 });
 
-test('a switch in the open terminal resumes in a new one if Codex has closed by the reset', async () => {
+test('a switch in the open terminal resumes in a new one if Codex has closed by the reset', {
+  timeout: 150_000,
+}, async () => {
   await using machine = new Machine();
   const { api, codex, tmux } = await setUpCodex(
     machine,
-    () => usageLimit(new Date(Date.now() + 20_000)),
+    () => usageLimit(new Date(Date.now() + 30_000)),
     'subscription',
   );
   const daemon = await startDaemon(machine);
@@ -136,8 +138,10 @@ test('a switch in the open terminal resumes in a new one if Codex has closed by 
 
   kill(tui.pid, 'SIGKILL');
   await daemon.stop('SIGKILL');
+  expect(await statusOf(relay, id)).toBe('scheduled');
   api.respond = () => say('Carried on.');
-  await expect.poll(() => statusOf(relay, id), { timeout: 60_000 }).toBe('verified');
+  // Now and then Codex loses the prompt, and it takes another half a minute to send it again.
+  await expect.poll(() => statusOf(relay, id), { timeout: 100_000 }).toBe('verified');
   expect(api.requests.findLast(isTurn)?.text).toContain('Publish the package');
 });
 

@@ -52,7 +52,8 @@ async function setUp(machine: Machine) {
     await terminal.press('y', 'Enter');
     const read = async () => (await relay.tool('get_handoff', { handoff_id: id })).handoff;
     const screens = async () => (await Promise.all((await tmux.windows()).map((window) => window.screen()))).join('\n');
-    await until(async () => (await read()).status === 'verified', { show: screens });
+    // Now and then Codex loses the prompt, and it takes half a minute to send it again.
+    await until(async () => (await read()).status === 'verified', { show: screens, timeout: 70_000 });
     const handoff = await read();
     await relay.session({ key: handoff.successor, status: 'idle' });
     return { handoff, window: asTui((await tmux.windows()).at(-1)) };
@@ -71,7 +72,7 @@ test.concurrent.for([
   ['codex', 'claude-code'],
 ])(
   'a limit on %s moves the work to %s, and back at the reset, three times',
-  { timeout: 180_000 },
+  { timeout: 240_000 },
   async ([from, to], { expect }) => {
     await using machine = new Machine();
     const { agents, tmux, relay, approve } = await setUp(machine);
