@@ -8,9 +8,6 @@ import { isLocked, storageFault } from './storage-fault.ts';
 /** In ms: how long work waits for another program's lock, and how often it tries. */
 const [LOCK_PATIENCE, LOCK_RETRY] = [2000, 20];
 
-/** So much work is committed without waiting for more. */
-const AMPLE_BATCH = 100;
-
 interface Work {
   /** Runs inside the transaction, and gives what settles its promise after the commit. */
   run(): () => void;
@@ -20,7 +17,7 @@ interface Work {
 export type Journal = ReturnType<typeof openJournal>;
 
 /**
- * Every write goes through here. Work that arrives together shares one commit, and nobody
+ * Every write goes through here. Work that arrives in one turn of the event loop shares one commit, and nobody
  * hears of a change, as an answer or as an event, before it is on disk.
  */
 export function openJournal(db: Database) {
@@ -91,12 +88,6 @@ export function openJournal(db: Database) {
     if (committed.length) bus.emit('commit', committed);
   }
 
-  /** A commit costs as much as dozens of requests, so it waits while each turn of the event loop brings more. */
-  function gather(seen: number): void {
-    if (queue.length > seen && queue.length < AMPLE_BATCH) setImmediate(gather, queue.length);
-    else flush(LOCK_PATIENCE);
-  }
-
   async function nextCommit(signal: AbortSignal): Promise<void> {
     await once(bus, 'commit', { signal }).catch(() => {});
   }
@@ -119,7 +110,7 @@ export function openJournal(db: Database) {
           const value = work();
           return () => resolve(value);
         };
-        if (queue.push({ run, fail }) === 1) setImmediate(gather, 1);
+        if (queue.push({ run, fail }) === 1) setImmediate(flush, LOCK_PATIENCE);
       });
     },
 
