@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { chmodSync, rmSync } from 'node:fs';
+import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
 import { isKept } from '../shared/events.ts';
 import { createGateway } from '../shared/host/gateway.ts';
@@ -54,6 +55,7 @@ import { liveRoutes } from './views/routes.ts';
 import { startWorkflows } from './workflows/service.ts';
 
 const ROUTINE_EVENTS_KEPT = 1_000_000;
+const PRUNING_REST = 3;
 
 export interface RelayOptions {
   paths: Paths;
@@ -163,7 +165,9 @@ export async function startRelay(options: RelayOptions) {
     await journal.transact(() => sessions.prune(cutoff));
     await journal.transact(() => prunePositions(db, cutoff));
     await journal.transact(() => jobs.table.prune(cutoff));
-    while (!signal.aborted && (await journal.transact(() => journal.events.prune(cutoff, ROUTINE_EVENTS_KEPT))));
+    // A request takes several turns of the event loop, and without a rest would wait for a batch in each.
+    const pruneBatch = () => journal.transact(() => journal.events.prune(cutoff, ROUTINE_EVENTS_KEPT));
+    while (!signal.aborted && (await pruneBatch())) await sleep(PRUNING_REST);
   }
 
   every(2 * SECOND, signal, gateway.expire, warn);
