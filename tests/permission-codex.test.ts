@@ -95,13 +95,13 @@ test("a subagent's prompt makes its parent wait until it is answered", async () 
   const { output } = callTool('spawn_agent', { task_name: 'look', message: 'Look around' });
   const parent = inOrder({ output: output.map((call) => ({ ...call, namespace: 'collaboration' })) }, say('Sent.'));
   const child = inOrder(touch('child'), say('Made.'));
-  api.respond = async (request) => {
-    if (!request.headers['x-openai-subagent']) return parent(request);
-    await tui.shows('Sent.');
-    await relay.session({ status: 'idle' });
-    return child(request);
-  };
+  const parentRests = Promise.withResolvers<void>();
+  api.respond = (request) =>
+    request.headers['x-openai-subagent'] ? parentRests.promise.then(() => child(request)) : parent(request);
   await tui.ask('Delegate it');
+  await tui.shows('Sent.');
+  await relay.session({ status: 'idle' });
+  parentRests.resolve();
 
   const card = await cardWith(relay, 'touch child');
   await relay.session({ status: 'waiting' });

@@ -15,6 +15,18 @@ type ThreadStatus = z.infer<typeof statusSchema>;
 
 const statusChange = z.object({ threadId: z.string(), status: statusSchema });
 
+interface ApprovalWait {
+  wait: AbortController;
+  /** For a subagent's thread, its session. */
+  parent?: string;
+}
+
+interface Files {
+  ready: Promise<unknown>;
+  /** Brings a session up to date from its rollout. */
+  refresh(session: Session): Promise<void>;
+}
+
 export function daemonSocket(home: string): string {
   return join(home, 'app-server-control', 'app-server-control.sock');
 }
@@ -28,36 +40,51 @@ export async function statusOf(ask: Ask, threadId: string): Promise<ThreadStatus
 const holding = ({ ask }: DaemonConnection, threadId: string) =>
   statusOf(ask, threadId).catch(() => statusSchema.parse({ type: 'notLoaded' }));
 
-function signalOf({ type, activeFlags }: ThreadStatus, session: Session): Signal | undefined {
-  const forApproval = activeFlags.includes('waitingOnApproval') && notesOf(session).policy.reviewer === 'user';
+/** A subagent's thread is no session, so its parent waits in its place. */
+function signalOf({ type, activeFlags }: ThreadStatus, session: Session, subagentWaits: boolean): Signal | undefined {
+  const asksApproval = activeFlags.includes('waitingOnApproval') || (subagentWaits && !session.block);
+  const forApproval = asksApproval && notesOf(session).policy.reviewer === 'user';
   const isWaiting = forApproval || activeFlags.includes('waitingOnUserInput');
-  if (type !== 'active' || isWaiting === (session.status === 'waiting') || session.continued_in) return undefined;
-  return isWaiting ? { is: 'waiting', detail: forApproval ? 'your approval' : 'your answer' } : { is: 'working' };
+  if (type === 'notLoaded' || isWaiting === (session.status === 'waiting') || session.continued_in) return undefined;
+  if (isWaiting) return { is: 'waiting', detail: forApproval ? 'your approval' : 'your answer' };
+  return { is: type === 'active' ? 'working' : 'idle' };
 }
 
 /**
  * Listens to Codex's shared daemon while a session is open, for the waits that leave no line in a rollout.
- * Gives a function that catches up with it now. `readRollout` brings a session up to date from its files.
+ * Gives a function that catches up with it now.
  */
-export function watchDaemon(home: string, options: WatchOptions, readRollout: (session: Session) => Promise<void>) {
+export function watchDaemon(home: string, options: WatchOptions, files: Files) {
   const { sink, signal, warn } = options;
   const path = daemonSocket(home);
   const changed = new Set<string>();
   /** The process that each session had when the daemon was last asked about it. */
   const asked = new Map<string, number | null>();
   let daemon: DaemonConnection | undefined;
-  const approvalWaits = new Map<string, AbortController>();
+  const approvalWaits = new Map<string, ApprovalWait>();
+
+  function lookAgain(id: string | undefined): void {
+    if (!id || !sink.session(id)) return;
+    changed.add(id);
+    update().catch(warn);
+  }
 
   function followApprovals(id: string, { activeFlags }: ThreadStatus, { closed }: DaemonConnection): void {
     if (!activeFlags.includes('waitingOnApproval')) {
-      approvalWaits.get(id)?.abort();
+      const ended = approvalWaits.get(id);
+      ended?.wait.abort();
       approvalWaits.delete(id);
+      lookAgain(ended?.parent);
     } else if (!approvalWaits.has(id)) {
-      const wait = new AbortController();
-      approvalWaits.set(id, wait);
-      const until = AbortSignal.any([wait.signal, closed]);
-      import('./permission-prompt.ts')
-        .then(({ offerApprovals }) => offerApprovals(path, id, options, until))
+      const entry: ApprovalWait = { wait: new AbortController() };
+      approvalWaits.set(id, entry);
+      const until = AbortSignal.any([entry.wait.signal, closed]);
+      Promise.all([import('./permission-prompt.ts'), files.ready])
+        .then(async ([{ offerApprovals }]) => {
+          const owner = await offerApprovals(path, id, options, until);
+          if (owner && owner !== id) entry.parent = owner;
+          lookAgain(entry.parent);
+        })
         .catch((error) => until.aborted || warn(error));
     }
   }
@@ -67,20 +94,22 @@ export function watchDaemon(home: string, options: WatchOptions, readRollout: (s
     if (!change) return;
     const { threadId: id, status } = change;
     if (daemon) followApprovals(id, status, daemon);
-    if (!sink.session(id)) return;
-    changed.add(id);
-    update().catch(warn);
+    lookAgain(id);
   }
 
   async function look(known: Session, connection: DaemonConnection): Promise<void> {
     changed.delete(known.id);
     asked.set(known.id, known.pid);
-    await readRollout(known);
+    await files.refresh(known);
     const status = await holding(connection, known.id);
     followApprovals(known.id, status, connection);
     const session = sink.session(known.id) ?? known;
     const daemon_pid = status.type === 'notLoaded' ? null : session.pid;
-    const news = signalOf(status, session);
+    const news = signalOf(
+      status,
+      session,
+      approvalWaits.values().some(({ parent }) => parent === session.id),
+    );
     if (!news && daemon_pid === notesOf(session).daemon_pid) return;
     const at = news ? iso(Date.now()) : session.updated_at;
     await sink.report(session.id, { observations: [{ at, signal: news, facts: { native: { daemon_pid } } }] });

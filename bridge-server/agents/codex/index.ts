@@ -22,7 +22,7 @@ export function codex({ paths, command }: AgentSetup): Adapter {
   function watch(options: WatchOptions): Watcher {
     const { sink, warn } = options;
     const files = watchCodexHome(home, options);
-    const askDaemon = watchDaemon(home, options, files.refresh);
+    const askDaemon = watchDaemon(home, options, files);
     return {
       ready: files.ready,
       refresh: (session) => files.refresh(session).then(askDaemon),
