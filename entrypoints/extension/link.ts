@@ -19,7 +19,7 @@ export interface Link {
 interface Stores extends DBSchema {
   link: { key: 'current'; value: Link };
   /** By approver id, the last event that was shown as a notification. */
-  told: { key: string; value: { id: number; at: string } };
+  told: { key: string; value: string[] };
 }
 
 export const openStore = () =>

@@ -1,7 +1,7 @@
 import { signal } from '@preact/signals';
 import { expect, test, vi } from 'vitest';
 import { follow } from './follow.ts';
-import { createResource } from './resource.ts';
+import { createResource, sleep } from './resource.ts';
 
 test('a routine event reloads the overview only if the overview does not have it yet', async () => {
   vi.useFakeTimers();
@@ -33,10 +33,10 @@ test('a relay that stops answering is lost though its stream stays open, and is 
     new ReadableStream({ start: (stream) => until.addEventListener('abort', () => stream.error()) });
   const [state, stopped] = [signal('connecting'), new AbortController()];
   void follow({ relay: { events }, overview: createResource(load), state, signal: stopped.signal });
-  const stateLater = () => vi.advanceTimersByTimeAsync(30_000).then(() => state.value);
+  const stateLater = () => vi.advanceTimersByTimeAsync(70_000).then(() => state.value);
 
   expect(await stateLater()).toBe('live');
-  load.mockRejectedValue(new Error('Timed out'));
+  load.mockImplementation(() => sleep(30_000).then(() => Promise.reject(new Error('Timed out'))));
   expect(await stateLater()).toBe('lost');
   load.mockReset();
   expect(await stateLater()).toBe('live');

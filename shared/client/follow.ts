@@ -59,12 +59,14 @@ export async function follow({ relay, overview, state, signal, onEvent }: Follow
     if (!signal.aborted) state.value = 'lost';
   }
 
-  const checks = setInterval(async () => {
-    await overview.reload();
-    if (overview.problem.peek()) hangUp.abort();
-  }, CHECK_PERIOD);
-  signal.addEventListener('abort', () => clearInterval(checks));
+  async function keepChecking() {
+    for (await sleep(CHECK_PERIOD); !signal.aborted; await sleep(CHECK_PERIOD)) {
+      await overview.reload();
+      if (overview.problem.peek()) hangUp.abort();
+    }
+  }
 
+  void keepChecking();
   state.value = 'connecting';
   while (!signal.aborted) {
     try {
