@@ -39,12 +39,14 @@ export function proposalFor(state: State, { key, block }: Session): Case | undef
   return block && latest?.handoff.block_since === block.since ? latest : undefined;
 }
 
-/** The reason that was given, if the session's present block got no proposal, or none since its last. */
+/** The reason that was given, if the session's present block got no proposal, or its latest failure no new one. */
 export function whyNoProposal(state: State, session: Session): string | undefined {
-  const since = proposalFor(state, session)?.action.created_at ?? session.block?.since;
-  if (!since) return undefined;
+  const { block } = session;
+  if (!block) return undefined;
+  const proposedAt = proposalFor(state, session)?.action.created_at;
+  const moments = proposedAt ? [proposedAt, block.last_failed_at] : [block.since];
   const [told] = state.events({ categories: ['relay'], kinds: ['no_route'], session_key: session.key, limit: 1 });
-  return told && told.at >= since ? told.summary : undefined;
+  return told && moments.every((moment) => told.at >= moment) ? told.summary : undefined;
 }
 
 /** A block that nothing could help, as when both vendors were limited, gets its proposal once a route has reset. */

@@ -103,7 +103,8 @@ function step(before: Session, { at, facts, signal, event }: Observation): Sessi
   const effect = effectOf(signal, session, at);
   if (effect.status) session.detail = null;
   Object.assign(session, effect);
-  if (!['idle', 'menu', 'exit'].includes(signal.is)) session.dismissed = false;
+  const isStill = signal.is === 'idle' || signal.is === 'exit' || (signal.is === 'menu' && session.block);
+  if (!isStill) session.dismissed = false;
   if (session.continued_in) session.status = 'handed_off';
   if (session.status !== before.status) session.status_since = at;
   return session;
