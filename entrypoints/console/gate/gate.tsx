@@ -79,7 +79,7 @@ export function Gate() {
         <div class="field">
           <p>Or open a signed-in link</p>
           <OwnCommand words="open" />
-          <p class="faint">A paired extension opens one too, from its popup.</p>
+          <p class="faint small-print">A paired extension opens one too, from its popup.</p>
         </div>
         <PasteToken />
         <hr />

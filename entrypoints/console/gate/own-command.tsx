@@ -5,7 +5,7 @@ export function OwnCommand({ words }: { words: string }) {
   return (
     <>
       <CopyableCommand command={`bridgedeck ${words}`} />
-      <p class="faint from-checkout">
+      <p class="faint small-print">
         In a checkout: <code>node bin/bridgedeck.js {words}</code>
       </p>
     </>
