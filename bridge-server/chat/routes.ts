@@ -1,11 +1,12 @@
 import * as z from 'zod';
 import { MOST_LINES } from '../../shared/chat/question.ts';
+import { withoutSecrets } from '../../shared/conversation/redact.ts';
 import type { Reply, Turn } from '../../shared/deck/view.ts';
 import { clientOf } from '../../shared/jobs/privacy.ts';
 import { Refusal } from '../../shared/refusal.ts';
 import { label } from '../../shared/text.ts';
 import { type Caller, get, type Incoming, post, type Route } from '../http/route.ts';
-import { forAudit, withoutSecrets } from '../jobs/queue.ts';
+import { forAudit } from '../jobs/queue.ts';
 import { type ChatParts, placeSchema } from './parts.ts';
 import type { createReplies } from './replies.ts';
 

@@ -1,3 +1,4 @@
+import { withoutSecrets } from '../../shared/conversation/redact.ts';
 import type { Attempt, Ending, Job } from '../../shared/jobs/job.ts';
 import { promptOf } from '../../shared/jobs/prompt.ts';
 import type { PermissionPrompt } from '../../shared/permissions/prompt.ts';
@@ -7,7 +8,6 @@ import type { Call } from '../../shared/state.ts';
 import { MINUTE } from '../../shared/time.ts';
 import type { AgentRun, CompletionRun, RunResult } from '../agents/worker.ts';
 import type { QueueParts } from './parts.ts';
-import { withoutSecrets } from './queue.ts';
 import { workingDirectory } from './worktree.ts';
 
 /** Changes what is known of an attempt, unless it has ended. */

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { withoutSecrets } from '../../shared/conversation/redact.ts';
 import type { JobAudit, JobDetail, JobMessages, JobView } from '../../shared/jobs/api.ts';
 import { FINISHED, type Job, jobKey } from '../../shared/jobs/job.ts';
 import { clientOf, seesAllJobs } from '../../shared/jobs/privacy.ts';
@@ -8,7 +9,6 @@ import { get, type Incoming, type Route, waitQuery } from '../http/route.ts';
 import { ownJob } from './job-access.ts';
 import type { Page } from './job-table.ts';
 import type { QueueParts } from './parts.ts';
-import { withoutSecrets } from './queue.ts';
 import type { Runner } from './runner.ts';
 
 const paging = z.object({

@@ -1,4 +1,4 @@
-import { redact, redactField } from '../../shared/conversation/redact.ts';
+import { redactField, withoutSecrets } from '../../shared/conversation/redact.ts';
 import type { CompletionRequest, Image } from '../../shared/jobs/completion.ts';
 import {
   type Attempt,
@@ -40,7 +40,6 @@ export interface JobSpec {
 }
 
 const ignore = () => {};
-export const withoutSecrets = (text: string) => redact(text, ignore);
 
 /** Secrets go before the text is cut, so that no half of one is kept. Far past the cut, none is looked for. */
 function observed(text: string, limit: number, clean = withoutSecrets): string {

@@ -4,12 +4,12 @@ import type { Readable } from 'node:stream';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import spawn from 'cross-spawn';
+import { withoutSecrets } from '../../shared/conversation/redact.ts';
 import type { Invocation } from '../../shared/named-actions/request.ts';
 import { messageOf } from '../../shared/text.ts';
 import { MINUTE, SECOND } from '../../shared/time.ts';
 import { parseJson } from '../agents/json-lines.ts';
 import { endTree, endWithRelay, HAS_GROUPS } from '../agents/process-tree.ts';
-import { withoutSecrets } from '../jobs/queue.ts';
 import { expandTilde } from '../setup/paths.ts';
 import { conceal } from './conceal.ts';
 

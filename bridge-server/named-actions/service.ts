@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import * as z from 'zod';
 import { type Action, decision, newAction, pendingActions, propose, spend } from '../../shared/approvals/action.ts';
+import { withoutSecrets } from '../../shared/conversation/redact.ts';
 import { requireUnpaused } from '../../shared/handoffs/lockdown.ts';
 import type { Executor } from '../../shared/host/gateway.ts';
 import { isInBrowser } from '../../shared/jobs/abilities.ts';
@@ -18,7 +19,6 @@ import { Refusal } from '../../shared/refusal.ts';
 import { after, DAY } from '../../shared/time.ts';
 import type { Caller, Incoming } from '../http/route.ts';
 import type { FeatureParts } from '../jobs/feature-parts.ts';
-import { withoutSecrets } from '../jobs/queue.ts';
 import { shellLine } from '../setup/shell.ts';
 import type { Outcome } from './execute.ts';
 import { runLog } from './run-log.ts';

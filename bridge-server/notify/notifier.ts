@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { redact } from '../../shared/conversation/redact.ts';
+import { withoutSecrets } from '../../shared/conversation/redact.ts';
 import { advise } from '../../shared/handoffs/advice.ts';
 import { whyNoProposal } from '../../shared/handoffs/draft.ts';
 import { caseOf, openCase, statusOf } from '../../shared/handoffs/handoff.ts';
@@ -41,9 +41,14 @@ export function createNotifier({ state, channels, url, signal, warn }: Options) 
 
   function deliver({ kind, title, body, session }: Omit<Notice, 'link'>): void {
     // A vendor's error can quote a key, and so can the values given to an action.
-    const clean = (text: string) => redact(text, () => {});
-    const about = session && { ...session, detail: session.detail && clean(session.detail) };
-    const notice = { kind, title: clean(title), body: clean(body), session: about, link: `${url}/app/` };
+    const about = session && { ...session, detail: session.detail && withoutSecrets(session.detail) };
+    const notice = {
+      kind,
+      title: withoutSecrets(title),
+      body: withoutSecrets(body),
+      session: about,
+      link: `${url}/app/`,
+    };
     for (const channel of channels) {
       channel(notice, signal).then(
         () => faults.delete(channel),

@@ -106,3 +106,6 @@ export function redactField(text: string, key: string, found: (what: string) => 
   const clean = redact(before + text, found);
   return clean.slice(clean.indexOf(': "') + 3);
 }
+
+/** For text of which nobody asks what was taken out. */
+export const withoutSecrets = (text: string) => redact(text, () => {});

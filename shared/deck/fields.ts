@@ -1,15 +1,14 @@
 import * as z from 'zod';
-import { redact } from '../conversation/redact.ts';
+import { withoutSecrets } from '../conversation/redact.ts';
 import { labelsSchema } from '../labels.ts';
 import { clip, label } from '../text.ts';
 import { COMPONENT_STATUSES, LEVELS, PRIORITIES, RUN_OUTCOMES, TASK_STATUSES } from './model.ts';
 
-const clean = (text: string) => redact(text, () => {});
 const within = (limit: number) => z.string().max(limit, { abort: true });
 
 // A placeholder can be longer than its secret, so these cut the text to its limit again.
-const prose = (limit: number) => within(limit).overwrite((text) => clip(clean(text).trim(), limit));
-export const line = (limit: number) => within(limit).overwrite((text) => label(clean(text), limit));
+const prose = (limit: number) => within(limit).overwrite((text) => clip(withoutSecrets(text).trim(), limit));
+export const line = (limit: number) => within(limit).overwrite((text) => label(withoutSecrets(text), limit));
 
 const spelling = (word: string) => word.trim().toLowerCase().replace(/[ -]/g, '_');
 

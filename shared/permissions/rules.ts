@@ -1,5 +1,5 @@
 import { type Action, decision, expire, newAction, spend, withdraw } from '../approvals/action.ts';
-import { redact } from '../conversation/redact.ts';
+import { withoutSecrets } from '../conversation/redact.ts';
 import type { Session } from '../sessions/session.ts';
 import type { Call, Changes, Outcome } from '../state.ts';
 import { label } from '../text.ts';
@@ -9,7 +9,7 @@ const DENIED = 'The user denied this call in Bridgedeck.';
 
 export function permissionAction(session: Session, { tool, subject, fields }: PermissionPrompt, call: Call): Action {
   // Redacted first, as a secret that is cut short no longer looks like one.
-  const summary = redact(subject, () => {});
+  const summary = withoutSecrets(subject);
   const draft = {
     id: `p_${call.uuid().slice(0, 13).replace('-', '')}`,
     kind: PERMISSION,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { redact, redactField } from '../conversation/redact.ts';
+import { redactField, withoutSecrets } from '../conversation/redact.ts';
 import type { NewEvent } from '../events.ts';
 import { type Failure, failure, Refusal } from '../refusal.ts';
 import { findSession } from '../sessions/attention.ts';
@@ -75,7 +75,7 @@ export function activityOf(
     kind: name,
     actor,
     session_key: null,
-    summary: redact(result.ok ? result.next_step : `${result.error.code}: ${result.error.message}`, () => {}),
+    summary: withoutSecrets(result.ok ? result.next_step : `${result.error.code}: ${result.error.message}`),
     data: {
       ok: result.ok,
       input: forLog(input),

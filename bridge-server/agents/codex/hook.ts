@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { redact } from '../../../shared/conversation/redact.ts';
+import { withoutSecrets } from '../../../shared/conversation/redact.ts';
 import type { Observation } from '../../../shared/sessions/observe.ts';
 import type { Session } from '../../../shared/sessions/session.ts';
 import { label } from '../../../shared/text.ts';
@@ -29,7 +29,7 @@ function newsIn(hook: HookPayload, session: Session, at: string): Omit<Observati
   if (session.last_answer && session.last_answer.at > at) return undefined;
   if (hook.hook_event_name === 'PermissionRequest' && notesOf(session).policy.reviewer === 'user') {
     // A command can hold a secret, and half of one would not be recognised after the cut.
-    const detail = redact(`approval for ${hook.tool_input?.command ?? hook.tool_name}`, () => {});
+    const detail = withoutSecrets(`approval for ${hook.tool_input?.command ?? hook.tool_name}`);
     return { signal: { is: 'waiting', detail: label(detail) } };
   }
   if (hook.status !== 'failed' || (hook.thread_id ?? session.id) !== session.id) return undefined;
