@@ -77,6 +77,11 @@ export function pendingActions(state: State, now: string): Action[] {
   return state.openActions().filter((action) => statusAt(action, now) === 'pending');
 }
 
+/** The standing consents of one kind that are in force. */
+export function approvedActions(state: State, kind: string, now: string): Action[] {
+  return state.openActions().filter((action) => action.kind === kind && statusAt(action, now) === 'approved');
+}
+
 /** The ids of those that a group among them answers for. They are not asked about by themselves. */
 export function coveredAmong(actions: Pick<Action, 'covers'>[]): Set<string> {
   return new Set(actions.flatMap(({ covers = [] }) => covers));

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { type Action, approve, decision, newAction, propose, statusAt } from '../approvals/action.ts';
+import { type Action, approve, approvedActions, decision, newAction, propose } from '../approvals/action.ts';
 import { isWithin } from '../directories.ts';
 import { Refusal } from '../refusal.ts';
 import { isClaim } from '../sessions/session.ts';
@@ -41,10 +41,7 @@ export function proposeGrant(grant: Grant, announce: boolean, call: Call): Outco
 }
 
 export function activeGrants(state: State, now: string): (Grant & { action: Action })[] {
-  return state
-    .openActions()
-    .filter((action) => action.kind === GRANT && statusAt(action, now) === 'approved')
-    .map((action) => ({ ...grantSchema.parse(action.payload), action }));
+  return approvedActions(state, GRANT, now).map((action) => ({ ...grantSchema.parse(action.payload), action }));
 }
 
 /** Any text or choice that came from a page or an agent needs the person. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { statusAt } from '../approvals/action.ts';
+import { approvedActions } from '../approvals/action.ts';
 import type { State } from '../state.ts';
 
 export const TAB_GRANT = 'tab_grant';
@@ -8,8 +8,9 @@ const payloadSchema = z.object({ tab: z.string(), profile: z.string() });
 
 /** Each lets one console tab start work on one profile without asking. */
 export function activeTabGrants(state: State, now: string) {
-  return state
-    .openActions()
-    .filter((action) => action.kind === TAB_GRANT && statusAt(action, now) === 'approved')
-    .map(({ id, payload, expires_at }) => ({ id, ...payloadSchema.parse(payload), until: expires_at ?? now }));
+  return approvedActions(state, TAB_GRANT, now).map(({ id, payload, expires_at }) => ({
+    id,
+    ...payloadSchema.parse(payload),
+    until: expires_at ?? now,
+  }));
 }
