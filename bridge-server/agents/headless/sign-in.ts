@@ -4,24 +4,25 @@ import { MINUTE, SECOND } from '../../../shared/time.ts';
 import { findProgram } from '../../setup/self.ts';
 import type { Readiness } from '../worker.ts';
 import type { Cli, Launch } from './cli.ts';
-import type { Account, Driver, WorkerSetup } from './driver.ts';
+import type { Driver, WorkerSetup } from './driver.ts';
 
 /** How long an answer holds. After a failure or a sign-out, the person may be about to put it right. */
 const [TRUSTED, DOUBTED] = [10 * MINUTE, 2 * SECOND];
 /** Someone who signs in to a plan expects the key to stop paying soon. */
 const WITHOUT_PLAN = 30 * SECOND;
 
-/** What the CLI has said with the key in its environment, and without. */
-function answers<T>() {
-  const known = new Map<boolean, { answer: Promise<T>; until: number }>();
+/** One question to the CLI, asked again only once its answer has run out. */
+function question<T>(ask: () => Promise<T>, lifetimeOf: (answer: T) => number) {
+  let last: { answer: Promise<T>; until: number } | undefined;
   return {
-    clear: () => known.clear(),
-    wasAsked: (withKey: boolean) => known.has(withKey),
-    get(withKey: boolean, ask: () => Promise<T>, lifetimeOf: (answer: T) => number): Promise<T> {
-      const last = known.get(withKey);
+    forget(): void {
+      last = undefined;
+    },
+    wasAsked: () => last !== undefined,
+    answer(): Promise<T> {
       if (last && last.until > Date.now()) return last.answer;
       const entry = { answer: ask(), until: Number.POSITIVE_INFINITY };
-      known.set(withKey, entry);
+      last = entry;
       entry.answer.then(lifetimeOf, () => DOUBTED).then((span) => Object.assign(entry, { until: Date.now() + span }));
       return entry.answer;
     },
@@ -31,7 +32,6 @@ function answers<T>() {
 /** Decides who pays, by the names of variables and the CLI's own word. No credential's value is looked at. */
 export function signIn<Link extends { cli: Cli }>(driver: Driver<Link>, { home, env }: WorkerSetup) {
   const { command, keyVariables, login_command } = driver;
-  const [accounts, plans] = [answers<Account>(), answers<boolean>()];
   const hasKey = () => keyVariables.some((name) => name in env);
 
   function launchOf(withKey: boolean): Launch {
@@ -44,25 +44,24 @@ export function signIn<Link extends { cli: Cli }>(driver: Driver<Link>, { home, 
     return { program, cwd: home, env: { ...env, ...hidden } };
   }
 
-  const accountOf = (withKey: boolean) =>
-    accounts.get(
-      withKey,
+  const account = (withKey: boolean) =>
+    question(
       () => driver.account(launchOf(withKey)),
       ({ signed_in }) => (signed_in ? TRUSTED : DOUBTED),
     );
+  const [keyed, keyless] = [account(true), account(false)];
 
   const askForPlan = async () =>
-    (await driver.hasPlan?.(launchOf(false)).catch(() => undefined)) ?? (await accountOf(false)).billing === 'flat';
-  const hasPlan = () => plans.get(false, askForPlan, (found) => (found ? TRUSTED : WITHOUT_PLAN));
-  const usesKey = async (preferKey: boolean) => hasKey() && (preferKey || !(await hasPlan()));
+    (await driver.hasPlan?.(launchOf(false)).catch(() => undefined)) ?? (await keyless.answer()).billing === 'flat';
+  const hasPlan = question(askForPlan, (found) => (found ? TRUSTED : WITHOUT_PLAN));
+  const usesKey = async (preferKey: boolean) => hasKey() && (preferKey || !(await hasPlan.answer()));
 
   return {
     forget(): void {
-      accounts.clear();
-      plans.clear();
+      for (const asked of [keyed, keyless, hasPlan]) asked.forget();
     },
     /** Whether a launch will wait for the CLI's first word on whether a plan could pay instead of the key. */
-    isUndecided: (preferKey: boolean) => hasKey() && !preferKey && !plans.wasAsked(false),
+    isUndecided: (preferKey: boolean) => hasKey() && !preferKey && !hasPlan.wasAsked(),
     async launch(preferKey: boolean): Promise<Launch & { withKey: boolean }> {
       const withKey = await usesKey(preferKey);
       return { ...launchOf(withKey), withKey };
@@ -70,7 +69,8 @@ export function signIn<Link extends { cli: Cli }>(driver: Driver<Link>, { home, 
     async readiness(preferKey: boolean): Promise<Readiness> {
       const basics = { program: findProgram(command, env.PATH), login_command };
       try {
-        return { ...basics, ...(await accountOf(await usesKey(preferKey))) };
+        const payer = (await usesKey(preferKey)) ? keyed : keyless;
+        return { ...basics, ...(await payer.answer()) };
       } catch {
         const nobody = { signed_in: false, account: null, vendor: '', default_model: null };
         return { ...basics, ...nobody, provider: driver.provider, billing: 'unknown' };
