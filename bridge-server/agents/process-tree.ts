@@ -73,15 +73,8 @@ export async function endTree(leader: number, known?: Row[]): Promise<void> {
 /** Until `exited`, a shell waits on a pipe of ours. If the relay dies, it sees that close, and stops the group. */
 export function endWithRelay(leader: number, exited: Promise<unknown>): void {
   if (!HAS_GROUPS) return;
-  const shell = spawn(
-    '/bin/sh',
-    ['-c', `read -r _ || { kill -TERM -${leader} && sleep ${GRACE / SECOND} && kill -KILL -${leader}; }`],
-    {
-      stdio: ['pipe', 'ignore', 'ignore'],
-      detached: true,
-      env: {},
-    },
-  );
+  const guard = `read -r _ || { kill -TERM -${leader} && sleep ${GRACE / SECOND} && kill -KILL -${leader}; }`;
+  const shell = spawn('/bin/sh', ['-c', guard], { stdio: ['pipe', 'ignore', 'ignore'], detached: true, env: {} });
   shell.on('error', () => {}).stdin.on('error', () => {});
   exited.then(() => shell.stdin.end('\n'));
 }

@@ -18,7 +18,7 @@ export interface Link {
 
 interface Stores extends DBSchema {
   link: { key: 'current'; value: Link };
-  /** By approver id, the last event that was shown as a notification. */
+  /** By approver id, the id and time of each recent event that was shown as a notification. */
   told: { key: string; value: string[] };
 }
 

@@ -36,12 +36,9 @@ export interface JobMessages {
 export type AttemptView = Omit<Attempt, 'fence' | 'process'>;
 
 /** GET /v1/bridge/jobs/:id/audit. It is read in one transaction, so its parts agree. */
-export interface JobAudit {
+export interface JobAudit extends JobMessages {
   job: Job;
   attempts: AttemptView[];
-  messages: JobMessage[];
-  /** While they are stored. */
-  request: JobMessages['request'];
   result: JobDetail['result'];
   observations: (JournalEvent & { hash: string })[];
 }
